@@ -1,0 +1,170 @@
+package idempotency
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Guard applies the at-most-once protocol. It keeps no state outside its
+// store, so any number of guards may share one, and it is safe for concurrent
+// use.
+type Guard struct {
+	store Store
+	opts  Options
+}
+
+// NewGuard returns a guard over store. Nil options mean the defaults.
+func NewGuard(store Store, opts *Options) (*Guard, error) {
+	if store == nil {
+		return nil, errors.New("idempotency: a guard needs a store; NewMemoryStore serves a single process")
+	}
+	full, err := opts.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	return &Guard{store: store, opts: full}, nil
+}
+
+// Do calls run unless the store has a live record of key, and returns its
+// result. If there is a record, the answer is:
+//
+//   - [ErrConflict], if it has another fingerprint;
+//   - its result, with replayed true;
+//   - an [*InProgressError], if its run began less than the lease ago;
+//   - [ErrOutcomeUnknown], if its run failed or began earlier than that, and
+//     [Options.Recover] does not settle it.
+//
+// If run returns [Unchanged](err), the key is free again and Do returns err.
+// Any other error of run is returned wrapped in [ErrOutcomeUnknown], so test
+// for that first. A panic marks the run as failed and carries on up the stack.
+// A result is returned even if it could not be stored.
+//
+// A new key may meet [ErrQuota]. Any other error means that the store failed,
+// ctx ended, or key or fp is incomplete; run was then not called.
+//
+// The context of run has the values of ctx and the handler's deadline, but is
+// not cancelled with ctx: a caller that loses its connection will ask again,
+// and should find a result.
+func (g *Guard) Do(ctx context.Context, key Key, fp Fingerprint, run func(context.Context, OperationID) ([]byte, error)) (result []byte, replayed bool, err error) {
+	mine := Record{State: StateClaimed, Fingerprint: fp, Operation: OperationID(rand.Text())}
+	if err := errors.Join(key.check(), mine.check()); err != nil {
+		return nil, false, err
+	}
+	// When a recovery frees the key, a second pass claims it. That one does
+	// not recover in turn, which keeps a call from chasing others' failures.
+	for mayRecover := g.opts.Recover != nil; ; mayRecover = false {
+		// Counted from before the claim, the deadline always falls inside the lease.
+		deadline := time.Now().Add(g.opts.HandlerTimeout)
+		held, age, err := g.claim(ctx, key, mine)
+		switch {
+		case err != nil:
+			return nil, false, err
+		case held.Operation == mine.Operation:
+			result, err := g.runClaimed(ctx, key, mine, deadline, run)
+			return result, false, err
+		case held.Fingerprint != fp:
+			return nil, false, ErrConflict
+		case held.State == StateDone:
+			return held.Result, true, nil
+		case held.State == StateClaimed && age < g.opts.Lease:
+			return nil, false, &InProgressError{RetryAfter: retryAfter(age, g.opts.Lease)}
+		case !mayRecover || held.Operation == "":
+			return nil, false, ErrOutcomeUnknown
+		}
+		if result, happened, err := g.settle(ctx, key, held); happened || err != nil {
+			return result, happened, err
+		}
+	}
+}
+
+// claim offers mine to the store and returns the record that key then has.
+func (g *Guard) claim(ctx context.Context, key Key, mine Record) (held Record, age time.Duration, err error) {
+	if err := ctx.Err(); err != nil {
+		return Record{}, 0, err
+	}
+	// A claim cut off by its caller could still land, with nobody to run it.
+	storeCtx, cancel := g.storeContext(ctx)
+	defer cancel()
+	entry, err := g.store.Claim(storeCtx, Claim{Key: key, Record: mine.encode(), Quota: g.opts.Quota, Retention: g.opts.Retention})
+	if errors.Is(err, ErrQuota) {
+		return Record{}, 0, err
+	}
+	if err != nil {
+		// Perhaps only the answer was lost. Nothing ran, so take the claim back.
+		g.write(ctx, key, mine.encode(), nil)
+		return Record{}, 0, fmt.Errorf("idempotency: claiming the key: %w", err)
+	}
+	err = held.UnmarshalBinary(entry.Record)
+	return held, entry.Age, err
+}
+
+// runClaimed calls run and records how it ended.
+func (g *Guard) runClaimed(ctx context.Context, key Key, mine Record, deadline time.Time, run func(context.Context, OperationID) ([]byte, error)) ([]byte, error) {
+	next := mine.ended(StateFailed, nil) // stands if run panics
+	defer func() { g.write(ctx, key, mine.encode(), next) }()
+
+	runCtx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	defer cancel()
+	if err := runCtx.Err(); err != nil {
+		next = nil
+		return nil, fmt.Errorf("idempotency: claiming the key took all of the handler's time: %w", err)
+	}
+	result, err := run(runCtx, mine.Operation)
+	if refusal, ok := err.(unchangedError); ok { //nolint:errorlint // a wrapped promise must not count
+		next = nil
+		return nil, refusal.error
+	}
+	if err != nil {
+		return nil, outcomeUnknown(err)
+	}
+	next = mine.ended(StateDone, result)
+	return result, nil
+}
+
+// settle asks the host what became of held's run, and records the answer. With
+// neither a result nor an error, the key is worth another look.
+func (g *Guard) settle(ctx context.Context, key Key, held Record) (result []byte, happened bool, err error) {
+	recoverCtx, cancel := context.WithTimeout(ctx, g.opts.HandlerTimeout)
+	defer cancel()
+	outcome, result, err := g.opts.Recover(recoverCtx, key, held.Operation)
+	switch {
+	case err == nil && outcome == Happened:
+		g.write(ctx, key, held.encode(), held.ended(StateDone, result))
+		return result, true, nil
+	case err == nil && outcome == NothingHappened:
+		if err := g.swap(ctx, key, held.encode(), nil); err != nil {
+			return nil, false, fmt.Errorf("idempotency: freeing the key: %w", err)
+		}
+		return nil, false, nil
+	}
+	return nil, false, outcomeUnknown(err)
+}
+
+// swap replaces prev with next. Every record names its operation, so finding
+// something else is no error: the key has been settled or claimed anew, and a
+// late writer must leave it alone.
+func (g *Guard) swap(ctx context.Context, key Key, prev, next []byte) error {
+	ctx, cancel := g.storeContext(ctx)
+	defer cancel()
+	return g.store.Swap(ctx, key, prev, next)
+}
+
+// write is a swap whose failure does not change the call's answer.
+func (g *Guard) write(ctx context.Context, key Key, prev, next []byte) {
+	if err := g.swap(ctx, key, prev, next); err != nil && g.opts.OnStoreError != nil {
+		g.opts.OnStoreError(ctx, key, err)
+	}
+}
+
+func (g *Guard) storeContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), g.opts.StoreTimeout)
+}
+
+// retryAfter asks for as long again as the run has taken, so that a client
+// which obeys it backs off.
+func retryAfter(age, lease time.Duration) time.Duration {
+	return max(time.Second, min(age, lease-age, 30*time.Second).Truncate(time.Second))
+}

@@ -1,0 +1,57 @@
+// Package clients holds the facts about MCP clients that the portable form
+// meets and that lint checks, so that the two cannot disagree.
+package clients
+
+import "github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+
+// CodexBudget is the [CodexSize] above which Codex prunes an input schema.
+const CodexBudget = 5000
+
+// CodexHides reports whether Codex strips the keyword before the model sees it.
+func CodexHides(keyword string) bool {
+	switch keyword {
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "maxItems",
+		"pattern", "format", "default", "if", "then", "else", "prefixItems":
+		return true
+	}
+	return false
+}
+
+// CodexSize returns the length of a schema as compact JSON, without the
+// keywords that Codex strips.
+func CodexSize(s *tree.Value) int {
+	size, kept := len("{}"), 0
+	if !s.Is(tree.Object) {
+		return len(s.JSON())
+	}
+	for _, m := range s.Members() {
+		if !CodexHides(m.Name) {
+			size += keySize(m.Name) + keywordSize(m)
+			kept++
+		}
+	}
+	return size + commas(kept)
+}
+
+func keywordSize(keyword tree.Member) int {
+	v, size := keyword.Value, len("{}")
+	switch holding := tree.Holds(keyword.Name); {
+	case holding == tree.NoSchemas:
+		return len(v.JSON())
+	case holding == tree.NamedSchemas && v.Is(tree.Object):
+		for _, m := range v.Members() {
+			size += keySize(m.Name) + CodexSize(m.Value)
+		}
+		return size + commas(len(v.Members()))
+	case v.Is(tree.Array):
+		for _, item := range v.Items() {
+			size += CodexSize(item)
+		}
+		return size + commas(len(v.Items()))
+	}
+	return CodexSize(v)
+}
+
+func keySize(name string) int { return len(tree.NewString(name).JSON()) + len(":") }
+
+func commas(n int) int { return max(n-1, 0) }

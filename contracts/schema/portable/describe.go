@@ -1,0 +1,212 @@
+package portable
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// A draft is a written schema whose description may yet have to be shortened.
+type draft struct {
+	schema *tree.Value
+	depth  int
+	prose  string   // what the author wrote
+	rules  []string // rules that are dropped, or hidden by some client
+	hints  []string // rules that can only be quoted, such as patterns
+}
+
+// maxQuote is the length beyond which a quoted rule is of no help to a model.
+const maxQuote = 160
+
+// newDraft puts the parts' rules into words, but for the branches of union,
+// which are written out.
+func newDraft(out *tree.Value, parts []*tree.Value, union *tree.Value, at place) *draft {
+	d := &draft{schema: out, depth: at.depth}
+	members := make(map[*tree.Value]bool)
+	for _, s := range parts {
+		for _, member := range s.Get("allOf").Items() {
+			members[member] = true
+		}
+	}
+	var unsaid []*tree.Value
+	for _, s := range parts {
+		description := s.Get("description").Text()
+		if members[s] && description != "" {
+			d.say(description) // a member of allOf is a rule, here in its author's words
+			if s.Get("type") == nil {
+				continue
+			}
+		} else if d.prose == "" {
+			d.prose = description
+		}
+		unsaid = append(unsaid, s)
+	}
+	if d.prose == "" {
+		d.prose = tree.First(parts, "title").Text()
+	}
+	d.say(limits(unsaid))
+	for _, s := range unsaid {
+		d.sayConditions(s, s == union)
+		if d.prose == "" && !at.explained {
+			d.hint("Matches %s", s.Get("pattern").Text())
+			d.hint("Must not match %s", s.Get("not").Get("pattern").Text())
+		}
+	}
+	if v := tree.First(parts, "default"); v != nil && len(v.JSON()) <= maxQuote {
+		d.say("Default " + string(v.JSON()))
+	}
+	return d
+}
+
+func (d *draft) say(rule string) {
+	if rule = sentence(rule); rule != "" && !slices.Contains(d.rules, rule) {
+		d.rules = append(d.rules, rule)
+	}
+}
+
+func (d *draft) hint(format, quoted string) {
+	if quoted != "" && len(quoted) <= maxQuote {
+		d.hints = append(d.hints, fmt.Sprintf(format, quoted))
+	}
+}
+
+// limits words the bounds of a value, as in "1 to 32 items, no repeats".
+func limits(parts []*tree.Value) string {
+	number := func(keyword string) string {
+		if v := tree.First(parts, keyword); v.Is(tree.Number) {
+			return string(v.JSON())
+		}
+		return ""
+	}
+	var words []string
+	add := func(prefix, text string) {
+		if text != "" {
+			words = append(words, prefix+text)
+		}
+	}
+	count := func(low, high, unit string) {
+		if low == "0" {
+			low = ""
+		}
+		if text := span(low, high); text == "at least 1" || text == "at most 1" || text == "exactly 1" {
+			add("", text+" "+unit)
+		} else if text != "" {
+			add("", text+" "+unit+"s")
+		}
+	}
+	add("above ", number("exclusiveMinimum"))
+	add("", span(number("minimum"), number("maximum")))
+	add("below ", number("exclusiveMaximum"))
+	add("a multiple of ", number("multipleOf"))
+	count(number("minLength"), number("maxLength"), "character")
+	add("format ", tree.First(parts, "format").Text())
+	count(number("minItems"), number("maxItems"), "item")
+	count(number("minProperties"), number("maxProperties"), "key")
+	if tree.First(parts, "uniqueItems").IsTrue() {
+		add("", "no repeats")
+	}
+	text := strings.Join(words, ", ")
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func span(low, high string) string {
+	switch {
+	case low == "" && high == "":
+		return ""
+	case low == "":
+		return "at most " + high
+	case high == "":
+		return "at least " + low
+	case low == high:
+		return "exactly " + low
+	}
+	return low + " to " + high
+}
+
+// sayConditions words the rules of one part that have no portable keyword.
+func (d *draft) sayConditions(s *tree.Value, branchesWritten bool) {
+	if s.IsFalse() {
+		d.say("No value is allowed")
+	}
+	for _, m := range s.Get("dependentRequired").Members() {
+		if len(m.Value.Items()) > 0 {
+			d.say(fmt.Sprintf("With %s, also give %s", m.Name, names(m.Value)))
+		}
+	}
+	if excluded, ok := tree.Choices(s.Get("not")); ok && len(s.Get("not").Members()) == 1 {
+		d.hint("Never one of %s.", string(tree.NewArray(excluded...).JSON()))
+	} else if s.Get("not").Get("pattern") == nil {
+		d.hint("Must not fit %s.", string(s.Get("not").JSON()))
+	}
+	if branches := tree.Branches(s); len(branches) > 0 && !branchesWritten {
+		d.sayBranches(branches, s.Get("oneOf") != nil)
+	}
+	rest := tree.NewObject()
+	for _, keyword := range []string{"if", "then", "else", "dependentSchemas", "contains", "minContains", "maxContains", "prefixItems"} {
+		rest.Add(keyword, s.Get(keyword))
+	}
+	if leading, _ := tree.Tuple(s); len(leading) > 0 && len(distinct(leading)) == 1 {
+		rest.Delete("prefixItems") // items says it all
+	}
+	if text := string(rest.JSON()); len(text) > maxQuote {
+		d.say("Further conditions apply")
+	} else if len(rest.Members()) > 0 {
+		d.say("Must also fit " + text)
+	}
+	d.hint("Keys fit %s.", string(s.Get("propertyNames").JSON()))
+	d.hint("Keys by pattern: %s.", string(s.Get("patternProperties").JSON()))
+}
+
+func (d *draft) sayBranches(branches []*tree.Value, exactlyOne bool) {
+	var options []string
+	for _, branch := range branches {
+		if keys := names(branch.Get("required")); keys != "" {
+			options = append(options, keys)
+		}
+	}
+	switch {
+	case len(options) < len(branches):
+		d.hint("Must fit one of %s.", string(tree.NewArray(branches...).JSON()))
+	case exactlyOne:
+		d.say("Give exactly one of: " + strings.Join(options, "; "))
+	default:
+		d.say("Give at least one of: " + strings.Join(options, "; "))
+	}
+}
+
+func names(list *tree.Value) string {
+	var texts []string
+	for _, name := range list.Items() {
+		texts = append(texts, name.Text())
+	}
+	return strings.Join(texts, " and ")
+}
+
+func sentence(text string) string {
+	if text = strings.TrimSpace(text); text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
+		return text
+	}
+	return text + "."
+}
+
+// describe writes the description as it now stands into the schema, and
+// returns the bytes that it takes there.
+func (d *draft) describe() int {
+	words := slices.Concat(d.rules, d.hints)
+	text := d.prose
+	if len(words) > 0 {
+		text = strings.TrimSpace(sentence(text) + " " + strings.Join(words, " "))
+	}
+	d.schema.Delete("description")
+	if text == "" {
+		return 0
+	}
+	description := tree.NewString(text)
+	d.schema.Add("description", description)
+	return len(`"description":`) + len(description.JSON())
+}

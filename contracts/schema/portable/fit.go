@@ -1,0 +1,116 @@
+package portable
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/clients"
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// deepest is the deepest nesting that is ever written out.
+const deepest = 24
+
+// fit returns the fullest portable form that is within Codex's budget.
+func fit(doc *tree.Document) *tree.Value {
+	for depth := deepest; ; depth-- {
+		w := newWriter(doc, depth)
+		root := w.root()
+		if len(w.written) > maxSchemas && depth > 1 {
+			continue
+		}
+		dropLongEnums(root)
+		if shorten(root, w.written) {
+			return root
+		}
+		if depth == 1 {
+			return someProperties(root)
+		}
+	}
+}
+
+// dropLongEnums gives up the lists that alone would crowd out the rest.
+func dropLongEnums(root *tree.Value) {
+	if clients.CodexSize(root) <= clients.CodexBudget {
+		return
+	}
+	var visit func(s *tree.Value)
+	visit = func(s *tree.Value) {
+		if len(s.Get("enum").JSON()) > clients.CodexBudget/2 {
+			s.Delete("enum")
+		}
+		for _, keyword := range s.Members() {
+			for _, sub := range tree.Subschemas(keyword) {
+				visit(sub)
+			}
+		}
+	}
+	visit(root)
+}
+
+// shorten writes the descriptions, cutting no more than it must, and reports
+// whether the schema then fits. The least useful words go first, and among
+// those the most deeply nested.
+func shorten(root *tree.Value, drafts []*draft) bool {
+	slices.SortStableFunc(drafts, func(a, b *draft) int {
+		return cmp.Or(b.depth-a.depth, len(b.prose)-len(a.prose))
+	})
+	for _, d := range drafts {
+		d.describe()
+	}
+	for _, cut := range []func(*draft){
+		func(d *draft) { d.hints = nil },
+		func(d *draft) { d.prose = firstSentence(d.prose) },
+		func(d *draft) { d.prose = "" },
+		func(d *draft) { d.rules = nil },
+	} {
+		excess := clients.CodexSize(root) - clients.CodexBudget
+		for _, d := range drafts {
+			if excess <= 0 {
+				break
+			}
+			excess -= d.describe()
+			cut(d)
+			excess += d.describe()
+		}
+	}
+	return clients.CodexSize(root) <= clients.CodexBudget
+}
+
+func firstSentence(text string) string {
+	if first, _, found := strings.Cut(text, ". "); found {
+		return first + "."
+	}
+	return text
+}
+
+// someProperties is the last resort for a root with too many keys: it keeps
+// those that fit, required ones first, and allows any other.
+func someProperties(root *tree.Value) *tree.Value {
+	out := outline(tree.Object).Add("description", tree.NewString("Takes more keys than are listed here."))
+	room := clients.CodexBudget - clients.CodexSize(out) - len(`,"properties":{},"required":[]`)
+	kept := tree.NewObject()
+	var needed []*tree.Value
+	keep := func(name string, mentions int) bool {
+		s := root.Get("properties").Get(name)
+		size := clients.CodexSize(s) + mentions*len(tree.NewString(name).JSON()) + len(":,,")
+		if s == nil || kept.Get(name) != nil || size > room {
+			return false
+		}
+		room -= size
+		kept.Add(name, s)
+		return true
+	}
+	for _, name := range root.Get("required").Items() {
+		if keep(name.Text(), 2) {
+			needed = append(needed, name)
+		}
+	}
+	properties := tree.NewObject()
+	for _, m := range root.Get("properties").Members() {
+		keep(m.Name, 1)
+		properties.Add(m.Name, kept.Get(m.Name))
+	}
+	return out.Add("properties", properties).Add("required", tree.NewArray(needed...))
+}

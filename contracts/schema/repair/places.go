@@ -1,0 +1,53 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+const wildcard = "*"
+
+// A step leads from a value to one inside it.
+type step struct {
+	token  string
+	public bool // the token is an index or comes from the schema, not from the caller
+}
+
+func pointer(path []step) string {
+	var p string
+	for _, s := range path {
+		if !s.public {
+			s.token = wildcard
+		}
+		p = tree.Pointer(p, s.token)
+	}
+	return p
+}
+
+// places is a set of JSON Pointers, each split into its tokens.
+type places [][]string
+
+func parsePlaces(pointers []string) (places, error) {
+	var all places
+	for _, text := range pointers {
+		p := jsontext.Pointer(text)
+		if !p.IsValid() {
+			return nil, fmt.Errorf("%q is not a JSON Pointer", text)
+		}
+		all = append(all, slices.Collect(p.Tokens()))
+	}
+	return all, nil
+}
+
+// cover reports whether path is at or below one of the places.
+func (all places) cover(path []step) bool {
+	return slices.ContainsFunc(all, func(tokens []string) bool {
+		return len(tokens) <= len(path) && slices.EqualFunc(tokens, path[:len(tokens)], func(token string, s step) bool {
+			return token == wildcard || token == s.token
+		})
+	})
+}

@@ -1,0 +1,95 @@
+package repair
+
+import (
+	"slices"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// A shape is what repair knows of a schema. It may allow more than the schema
+// does, never less, so what a shape refuses is surely wrong. Nil allows anything.
+type shape struct {
+	types       tree.Types
+	allowsEmpty bool            // "" may be valid
+	texts       map[string]bool // if not nil, the only valid strings
+	forms       []*form         // the ways to be an object or an array
+}
+
+// A form is one way to be an object or an array: one branch of a union.
+type form struct {
+	types   tree.Types
+	fields  map[string]field
+	closed  bool   // no other keys are allowed
+	other   *shape // the values of other keys
+	leading []*shape
+	rest    *shape
+}
+
+// A field is what is known of one key of an object.
+type field struct {
+	shape    *shape
+	named    bool // the schema has this very key
+	optional bool // it is named and not required
+}
+
+// candidates returns the forms that v may be meant to have: those of its type,
+// and among several, those that its discriminator does not rule out.
+func (s *shape) candidates(v *tree.Value) []*form {
+	forms := slices.DeleteFunc(slices.Clone(s.forms), func(f *form) bool { return !v.Is(f.types) })
+	if len(forms) < 2 {
+		return forms
+	}
+	return slices.DeleteFunc(forms, func(f *form) bool {
+		return slices.ContainsFunc(v.Members(), func(m tree.Member) bool {
+			tag := f.fields[m.Name].shape
+			return tag != nil && tag.types == tree.String && tag.texts != nil && m.Value.Text() != "" && !tag.texts[m.Value.Text()]
+		})
+	})
+}
+
+// fieldOf returns what the forms say of a key, taken together.
+func fieldOf(forms []*form, name string) field {
+	var joint field
+	var shapes []*shape
+	for _, f := range forms {
+		if own, ok := f.fields[name]; ok {
+			joint.named, joint.optional = true, joint.optional || own.optional
+			shapes = append(shapes, own.shape)
+		} else if !f.closed {
+			shapes = append(shapes, f.other)
+		}
+	}
+	joint.shape = either(shapes)
+	return joint
+}
+
+func itemShape(forms []*form, index int) *shape {
+	shapes := make([]*shape, len(forms))
+	for i, f := range forms {
+		if shapes[i] = f.rest; index < len(f.leading) {
+			shapes[i] = f.leading[index]
+		}
+	}
+	return either(shapes)
+}
+
+// either returns a shape that allows whatever one of the shapes does.
+func either(shapes []*shape) *shape {
+	if len(shapes) == 0 || slices.Contains(shapes, nil) {
+		return nil
+	}
+	if len(shapes) == 1 {
+		return shapes[0]
+	}
+	joint := new(shape)
+	for _, s := range shapes {
+		joint.types |= s.types
+		joint.allowsEmpty = joint.allowsEmpty || s.allowsEmpty
+		for _, f := range s.forms {
+			if !slices.Contains(joint.forms, f) {
+				joint.forms = append(joint.forms, f)
+			}
+		}
+	}
+	return joint
+}

@@ -1,0 +1,289 @@
+package idempotency_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/idempotency"
+)
+
+const lease, retention = 5 * time.Minute, 24 * time.Hour
+
+var (
+	key     = idempotency.Key{Requester: "ada", Tool: "resolve", IdempotencyKey: "k"}
+	errBoom = errors.New("boom")
+)
+
+type runFunc = func(context.Context, idempotency.OperationID) ([]byte, error)
+
+func returns(result string) runFunc {
+	return func(context.Context, idempotency.OperationID) ([]byte, error) { return []byte(result), nil }
+}
+
+func fails(err error) runFunc {
+	return func(context.Context, idempotency.OperationID) ([]byte, error) { return nil, err }
+}
+
+// A host is a guard over a memory store that honours contexts, as a database
+// does, and can be made to fail.
+type host struct {
+	t *testing.T
+	*idempotency.Guard
+	memory            *idempotency.MemoryStore
+	afterClaim        func() error
+	claimErr, swapErr error
+}
+
+func newHost(t *testing.T, opts *idempotency.Options) *host {
+	h := &host{t: t, memory: idempotency.NewMemoryStore(nil)}
+	var err error
+	h.Guard, err = idempotency.NewGuard(h, opts)
+	require.NoError(t, err)
+	return h
+}
+
+func (h *host) Claim(ctx context.Context, c idempotency.Claim) (idempotency.Entry, error) {
+	if h.claimErr != nil {
+		return idempotency.Entry{}, h.claimErr
+	}
+	entry, err := h.memory.Claim(ctx, c)
+	if h.afterClaim != nil {
+		err = h.afterClaim()
+	}
+	return entry, errors.Join(err, ctx.Err())
+}
+
+func (h *host) Swap(ctx context.Context, key idempotency.Key, prev, next []byte) error {
+	if err := errors.Join(h.swapErr, ctx.Err()); err != nil {
+		return err
+	}
+	return h.memory.Swap(ctx, key, prev, next)
+}
+
+func (h *host) do(run runFunc) error {
+	_, _, err := h.Do(h.t.Context(), key, fingerprint, run)
+	return err
+}
+
+// ask calls with a run that must not happen.
+func (h *host) ask() error {
+	return h.do(func(context.Context, idempotency.OperationID) ([]byte, error) {
+		h.t.Error("the handler ran")
+		return nil, nil
+	})
+}
+
+// answers requires that a call whose run would give "fresh" gets want.
+func (h *host) answers(want string) {
+	h.t.Helper()
+	result, replayed, err := h.Do(h.t.Context(), key, fingerprint, returns("fresh"))
+	require.NoError(h.t, err)
+	assert.Equal(h.t, want, string(result))
+	assert.Equal(h.t, want != "fresh", replayed)
+}
+
+// stall starts a call whose run hangs until finish gives it an ending.
+func (h *host) stall() (finish func(runFunc)) {
+	ending := make(chan runFunc)
+	go func() {
+		_ = h.do(func(ctx context.Context, op idempotency.OperationID) ([]byte, error) { return (<-ending)(ctx, op) })
+	}()
+	synctest.Wait()
+	return func(run runFunc) {
+		ending <- run
+		synctest.Wait()
+	}
+}
+
+// scenario runs f as a subtest in fake time.
+func scenario(t *testing.T, name string, opts *idempotency.Options, f func(*testing.T, *host)) {
+	t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) { f(t, newHost(t, opts)) })
+	})
+}
+
+func TestReplay(t *testing.T) {
+	scenario(t, "until the record expires", nil, func(t *testing.T, h *host) {
+		require.NoError(t, h.do(returns("first")))
+		time.Sleep(retention - 1)
+		h.answers("first")
+		time.Sleep(1)
+		h.answers("fresh")
+	})
+	scenario(t, "an empty result", nil, func(t *testing.T, h *host) {
+		require.NoError(t, h.do(fails(nil)))
+		h.answers("")
+	})
+	scenario(t, "other input conflicts in every state", nil, func(t *testing.T, h *host) {
+		for _, ending := range []runFunc{returns("first"), fails(errBoom)} {
+			finish := h.stall()
+			_, _, err := h.Do(t.Context(), key, idempotency.Sum("other", nil), returns("second"))
+			assert.ErrorIs(t, err, idempotency.ErrConflict)
+			finish(ending)
+			_, _, err = h.Do(t.Context(), key, idempotency.Sum("other", nil), returns("second"))
+			assert.ErrorIs(t, err, idempotency.ErrConflict)
+			time.Sleep(retention)
+		}
+	})
+	scenario(t, "in progress, unknown, then a late result", nil, func(t *testing.T, h *host) {
+		finish, start := h.stall(), time.Now()
+		for _, step := range [][2]time.Duration{{0, 1}, {4500 * time.Millisecond, 4}, {time.Minute, 30}, {lease - 3*time.Second, 3}, {lease - 1, 1}} {
+			time.Sleep(time.Until(start.Add(step[0])))
+			assert.Equal(t, &idempotency.InProgressError{RetryAfter: step[1] * time.Second}, h.ask())
+		}
+		time.Sleep(1)
+		assert.ErrorIs(t, h.ask(), idempotency.ErrOutcomeUnknown)
+		finish(returns("late"))
+		h.answers("late")
+	})
+	for name, ending := range map[string]runFunc{"result": returns("late"), "failure": fails(errBoom), "refusal": fails(idempotency.Unchanged(errBoom))} {
+		scenario(t, "a late "+name+" spares a newer claim", nil, func(t *testing.T, h *host) {
+			finishOld := h.stall()
+			time.Sleep(retention)
+			finishNew := h.stall()
+			finishOld(ending)
+			assert.ErrorContains(t, h.ask(), "in progress")
+			finishNew(returns("new"))
+			h.answers("new")
+		})
+	}
+	scenario(t, "quota", &idempotency.Options{Quota: 1}, func(t *testing.T, h *host) {
+		require.NoError(t, h.do(returns("first")))
+		second := key
+		second.IdempotencyKey = "second"
+		_, _, err := h.Do(t.Context(), second, fingerprint, fails(errBoom))
+		require.ErrorIs(t, err, idempotency.ErrQuota)
+		h.answers("first")
+	})
+}
+
+func TestFailedRuns(t *testing.T) {
+	scenario(t, "an error keeps the key", nil, func(t *testing.T, h *host) {
+		for _, cause := range []error{errBoom, fmt.Errorf("step two: %w", idempotency.Unchanged(errBoom))} {
+			err := h.do(fails(cause))
+			require.ErrorIs(t, err, idempotency.ErrOutcomeUnknown)
+			require.ErrorIs(t, err, errBoom)
+			assert.Same(t, idempotency.ErrOutcomeUnknown, h.ask())
+			time.Sleep(retention)
+		}
+	})
+	scenario(t, "a panic keeps the key", nil, func(t *testing.T, h *host) {
+		assert.PanicsWithValue(t, "boom", func() {
+			_ = h.do(func(context.Context, idempotency.OperationID) ([]byte, error) { panic("boom") })
+		})
+		assert.ErrorIs(t, h.ask(), idempotency.ErrOutcomeUnknown)
+	})
+	scenario(t, "a refusal frees the key", nil, func(t *testing.T, h *host) {
+		assert.Same(t, errBoom, h.do(fails(idempotency.Unchanged(errBoom))))
+		require.Error(t, h.do(fails(idempotency.Unchanged(nil))))
+		h.answers("fresh")
+	})
+}
+
+func TestContexts(t *testing.T) {
+	scenario(t, "the run outlives its caller, until its deadline", nil, func(t *testing.T, h *host) {
+		type tag struct{}
+		ctx, cancel := context.WithCancel(context.WithValue(t.Context(), tag{}, "kept"))
+		start := time.Now()
+		h.afterClaim = func() error { cancel(); time.Sleep(time.Second); return nil }
+		_, _, err := h.Do(ctx, key, fingerprint, func(ctx context.Context, op idempotency.OperationID) ([]byte, error) {
+			assert.Regexp(t, `^[0-9A-Za-z][0-9A-Za-z._-]{0,63}$`, op)
+			<-ctx.Done()
+			return []byte(ctx.Value(tag{}).(string)), nil
+		})
+		require.NoError(t, err)
+		assert.Equal(t, 4*time.Minute, time.Since(start))
+		h.answers("kept")
+	})
+	scenario(t, "a caller that has gone claims nothing", nil, func(t *testing.T, h *host) {
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		_, _, err := h.Do(ctx, key, fingerprint, returns("first"))
+		require.ErrorIs(t, err, context.Canceled)
+		h.answers("fresh")
+	})
+	for name, opts := range map[string]*idempotency.Options{"store's": {StoreTimeout: time.Second}, "handler's": {HandlerTimeout: time.Second}} {
+		scenario(t, "a claim that outlasts the "+name+" time is taken back", opts, func(t *testing.T, h *host) {
+			h.afterClaim = func() error { time.Sleep(2 * time.Second); return nil }
+			require.ErrorIs(t, h.ask(), context.DeadlineExceeded)
+			h.afterClaim = nil
+			h.answers("fresh")
+		})
+	}
+}
+
+func TestStoreFailures(t *testing.T) {
+	scenario(t, "no claim, no run", nil, func(t *testing.T, h *host) {
+		require.NoError(t, h.do(returns("first")))
+		h.claimErr = errBoom
+		require.ErrorIs(t, h.ask(), errBoom)
+		h.claimErr = nil
+		h.answers("first")
+	})
+	var heard error
+	listen := &idempotency.Options{OnStoreError: func(_ context.Context, _ idempotency.Key, err error) { heard = err }}
+	scenario(t, "a result that cannot be stored is returned", listen, func(t *testing.T, h *host) {
+		h.swapErr = errBoom
+		h.answers("fresh")
+		require.ErrorIs(t, heard, errBoom)
+		time.Sleep(lease)
+		assert.ErrorIs(t, h.ask(), idempotency.ErrOutcomeUnknown)
+	})
+	scenario(t, "a record of a later release", nil, func(t *testing.T, h *host) {
+		_, err := h.Claim(t.Context(), idempotency.Claim{Key: key, Record: []byte("assetmcp-replay/2 ?"), Quota: 1, Retention: retention})
+		require.NoError(t, err)
+		assert.ErrorContains(t, h.ask(), "unknown format version")
+	})
+}
+
+func TestMisuse(t *testing.T) {
+	_, err := idempotency.NewGuard(nil, nil)
+	require.Error(t, err)
+	for _, opts := range []idempotency.Options{
+		{HandlerTimeout: lease}, {Lease: retention}, {Retention: time.Minute}, {HandlerTimeout: -1}, {StoreTimeout: -1}, {Quota: -1},
+	} {
+		_, err := idempotency.NewGuard(idempotency.NewMemoryStore(nil), &opts)
+		require.Error(t, err, "%+v", opts)
+	}
+	h := newHost(t, nil)
+	for _, k := range []idempotency.Key{{Tool: "t", IdempotencyKey: "k"}, {Requester: "r", IdempotencyKey: "k"}, {Requester: "r", Tool: "t"}} {
+		_, _, err = h.Do(t.Context(), k, fingerprint, returns("ran"))
+		require.ErrorContains(t, err, "a key needs")
+	}
+	_, _, err = h.Do(t.Context(), key, idempotency.Fingerprint{}, returns("ran"))
+	require.ErrorContains(t, err, "fingerprint")
+}
+
+func TestConcurrentCallsRunOnce(t *testing.T) {
+	h := newHost(t, nil)
+	var runs [50]atomic.Int32
+	var wg sync.WaitGroup
+	for i := range 1000 {
+		wg.Go(func() {
+			k := idempotency.Key{Requester: "ada", Tool: "resolve", IdempotencyKey: strconv.Itoa(i / 20)}
+			result, _, err := h.Do(t.Context(), k, fingerprint, func(context.Context, idempotency.OperationID) ([]byte, error) {
+				runs[i/20].Add(1)
+				time.Sleep(time.Millisecond)
+				return []byte(k.IdempotencyKey), nil
+			})
+			if _, busy := errors.AsType[*idempotency.InProgressError](err); !busy {
+				assert.NoError(t, err)
+				assert.Equal(t, k.IdempotencyKey, string(result))
+			}
+		})
+	}
+	wg.Wait()
+	for i := range runs {
+		assert.EqualValues(t, 1, runs[i].Load())
+	}
+}

@@ -1,8 +1,10 @@
 package portable
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
@@ -102,7 +104,7 @@ func limits(parts []*tree.Value) string {
 	add("a multiple of ", number("multipleOf"))
 	count(number("minLength"), number("maxLength"), "character")
 	add("format ", tree.First(parts, "format").Text())
-	count(number("minItems"), number("maxItems"), "item")
+	count(number("minItems"), cmp.Or(number("maxItems"), tupleLength(parts)), "item")
 	count(number("minProperties"), number("maxProperties"), "key")
 	if tree.First(parts, "uniqueItems").IsTrue() {
 		add("", "no repeats")
@@ -112,6 +114,16 @@ func limits(parts []*tree.Value) string {
 		return ""
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// tupleLength returns the length of a tuple that allows no further items, or "".
+func tupleLength(parts []*tree.Value) string {
+	for _, s := range parts {
+		if leading, rest := tree.Tuple(s); rest.IsFalse() {
+			return strconv.Itoa(len(leading))
+		}
+	}
+	return ""
 }
 
 func span(low, high string) string {

@@ -21,12 +21,19 @@ func fit(doc *tree.Document) *tree.Value {
 			continue
 		}
 		dropLongEnums(root)
-		if shorten(root, w.written) {
-			return root
+		if !shorten(root, w.written) {
+			if depth > 1 {
+				continue
+			}
+			root = someProperties(root)
 		}
-		if depth == 1 {
-			return someProperties(root)
+		// A rule that found no room in a description would bind some models unseen.
+		for _, unseen := range clients.CodexUnseen(root) {
+			for _, keyword := range unseen.Keywords {
+				unseen.Schema.Delete(keyword)
+			}
 		}
+		return root
 	}
 }
 
@@ -35,18 +42,11 @@ func dropLongEnums(root *tree.Value) {
 	if clients.CodexSize(root) <= clients.CodexBudget {
 		return
 	}
-	var visit func(s *tree.Value)
-	visit = func(s *tree.Value) {
+	tree.Walk(root, func(_ string, s *tree.Value) {
 		if len(s.Get("enum").JSON()) > clients.CodexBudget/2 {
 			s.Delete("enum")
 		}
-		for _, keyword := range s.Members() {
-			for _, sub := range tree.Subschemas(keyword) {
-				visit(sub)
-			}
-		}
-	}
-	visit(root)
+	})
 }
 
 // shorten writes the descriptions, cutting no more than it must, and reports

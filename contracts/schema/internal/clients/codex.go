@@ -7,14 +7,46 @@ import "github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
 // CodexBudget is the [CodexSize] above which Codex prunes an input schema.
 const CodexBudget = 5000
 
-// CodexHides reports whether Codex strips the keyword before the model sees it.
-func CodexHides(keyword string) bool {
+// codexHides reports whether Codex strips the keyword before the model sees it.
+func codexHides(keyword string) bool {
 	switch keyword {
 	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "maxItems",
 		"pattern", "format", "default", "if", "then", "else", "prefixItems":
 		return true
 	}
 	return false
+}
+
+// Unseen is a schema with rules that Codex strips and no description to say them.
+type Unseen struct {
+	Path     string
+	Schema   *tree.Value
+	Keywords []string
+}
+
+// CodexUnseen returns the rules that a model behind Codex cannot learn of. The
+// description of a list, map or union counts for its members.
+func CodexUnseen(root *tree.Value) []Unseen {
+	var all []Unseen
+	var visit func(path string, s *tree.Value, described bool)
+	visit = func(path string, s *tree.Value, described bool) {
+		described = described || s.Get("description").Text() != ""
+		var hidden []string
+		for _, m := range s.Members() {
+			if codexHides(m.Name) {
+				hidden = append(hidden, m.Name)
+				continue
+			}
+			for step, sub := range tree.Subschemas(m) {
+				visit(path+step, sub, described && tree.Holds(m.Name) != tree.NamedSchemas)
+			}
+		}
+		if len(hidden) > 0 && !described {
+			all = append(all, Unseen{path, s, hidden})
+		}
+	}
+	visit("", root, false)
+	return all
 }
 
 // CodexSize returns the length of a schema as compact JSON, without the
@@ -25,7 +57,7 @@ func CodexSize(s *tree.Value) int {
 		return len(s.JSON())
 	}
 	for _, m := range s.Members() {
-		if !CodexHides(m.Name) {
+		if !codexHides(m.Name) {
 			size += keySize(m.Name) + keywordSize(m)
 			kept++
 		}

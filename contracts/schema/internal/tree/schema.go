@@ -13,7 +13,10 @@ import (
 
 // A Document is a JSON Schema whose local references are resolved.
 type Document struct {
-	Root    *Value
+	Root *Value
+	// Bundled reports that a subschema has an $id, by which a reference that
+	// has no [Document.Target] may yet stay inside the document.
+	Bundled bool
 	targets map[*Value]*Value
 }
 
@@ -39,9 +42,12 @@ func (d *Document) link(resource *Value) {
 	anchors := make(map[string]*Value)
 	var visit func(v *Value)
 	visit = func(v *Value) {
-		if id := v.Get("$id").Text(); v != resource && id != "" && id[0] != '#' {
-			d.link(v)
-			return
+		if id := v.Get("$id").Text(); v != resource && id != "" {
+			d.Bundled = true
+			if id[0] != '#' {
+				d.link(v)
+				return
+			}
 		}
 		if v.Get("$ref").Is(String) {
 			referrers = append(referrers, v)
@@ -181,6 +187,19 @@ func Subschemas(keyword Member) iter.Seq2[string, *Value] {
 			}
 		case holding == Schemas:
 			yield(base, keyword.Value)
+		}
+	}
+}
+
+// Walk calls visit for a schema and every schema written inside it, with its
+// JSON Pointer. It follows no reference.
+func Walk(root *Value, visit func(path string, s *Value)) { walk("", root, visit) }
+
+func walk(path string, s *Value, visit func(string, *Value)) {
+	visit(path, s)
+	for _, keyword := range s.Members() {
+		for step, sub := range Subschemas(keyword) {
+			walk(path+step, sub, visit)
 		}
 	}
 }

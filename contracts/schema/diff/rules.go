@@ -1,0 +1,173 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// A role says how a keyword is compared.
+type role int
+
+const (
+	inert     role = iota // it says nothing, or the variant's parts say it
+	prose                 // it is for people
+	identity              // it gives the variant's types or values
+	ordered               // it has a comparison of its own, which tells narrower from wider
+	restricts             // it can only refuse values, and is compared as a whole
+	unknown               // it may mean anything
+)
+
+var proseKeywords = []string{"title", "description", "examples", "$comment", "deprecated"}
+
+// role classifies a keyword of the part s. One whose value has the wrong type
+// is unknown.
+func (v *variant) role(s *tree.Value, keyword tree.Member) role {
+	value := keyword.Value
+	when := func(ok bool, r role) role {
+		if ok {
+			return r
+		}
+		return unknown
+	}
+	switch keyword.Name {
+	case "$defs", "definitions", "$anchor":
+		return inert
+	case "$schema":
+		return when(strings.Contains(value.Text(), "/2020-12/"), inert)
+	case "$ref":
+		return when(v.doc.Target(s) != nil, inert)
+	case "allOf":
+		return when(value.Is(tree.Array), inert)
+	case "anyOf", "oneOf":
+		if u, _ := v.union(value); u.whole {
+			return inert
+		}
+		return restricts
+	case "uniqueItems":
+		if value.IsFalse() {
+			return inert
+		}
+		return restricts
+	case "type":
+		return when(value.Is(tree.Array) || tree.TypeNamed(value.Text()) != 0, identity)
+	case "const":
+		return identity
+	case "enum":
+		return when(value.Is(tree.Array), identity)
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+		"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		return when(value.Number() != nil, ordered)
+	case "required", "prefixItems":
+		return when(value.Is(tree.Array), ordered)
+	case "properties", "dependentRequired":
+		return when(value.Is(tree.Object), ordered)
+	case "additionalItems":
+		return when(s.Get("items").Is(tree.Array), ordered)
+	case "default", "items", "additionalProperties", "propertyNames":
+		return ordered
+	case "pattern", "format", "multipleOf", "not", "if", "then", "else", "contains", "minContains", "maxContains",
+		"patternProperties", "dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems":
+		return restricts
+	}
+	return when(slices.Contains(proseKeywords, keyword.Name), prose)
+}
+
+func proseOf(s *tree.Value) *tree.Value {
+	words := tree.NewObject()
+	for _, keyword := range proseKeywords {
+		words.Add(keyword, s.Get(keyword))
+	}
+	return words
+}
+
+// A rule is a keyword that is compared as a whole, with those that it works with.
+type rule struct {
+	name      string
+	restricts bool
+	part      *tree.Value
+	keywords  []string // nil for all of the part's
+}
+
+// rules returns the variant's rules that bear on one kind of value.
+func (v *variant) rules(kind tree.Types) []rule {
+	var rules []rule
+	for _, s := range v.parts {
+		for _, m := range s.Members() {
+			role := v.role(s, m)
+			if role != restricts && role != unknown {
+				continue
+			}
+			r, bearsOn := rule{m.Name, role == restricts, s, []string{m.Name}}, tree.AnyType
+			switch m.Name {
+			case "then", "else", "minContains", "maxContains":
+				continue
+			case "if":
+				r.keywords = []string{"if", "then", "else"}
+			case "contains":
+				r.keywords, bearsOn = []string{"contains", "minContains", "maxContains"}, tree.Array
+			case "patternProperties":
+				r.keywords, bearsOn = []string{"patternProperties", "additionalProperties", "properties"}, tree.Object
+			case "unevaluatedProperties", "unevaluatedItems":
+				r.keywords = nil
+			case "pattern":
+				bearsOn = tree.String
+			case "multipleOf":
+				bearsOn = tree.Number
+			case "uniqueItems":
+				bearsOn = tree.Array
+			}
+			if bearsOn&kind != 0 {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return rules
+}
+
+func (c *comparison) rules(path string, rules pair[[]rule]) {
+	var removed []rule
+	kept := make([]bool, len(rules.after))
+	for _, before := range rules.before {
+		found := false
+		for i, after := range rules.after {
+			if c.budget--; c.budget > 0 && c.sameRule(before, after) {
+				kept[i], found = true, true
+			}
+		}
+		if !found {
+			removed = append(removed, before)
+		}
+	}
+	changed := make(map[string]bool)
+	for i, r := range rules.after {
+		switch {
+		case kept[i]:
+		case slices.ContainsFunc(removed, func(old rule) bool { return old.name == r.name }):
+			changed[r.name] = true
+			c.report(path, Unsure, r.label()+" changed")
+		default:
+			c.report(path, r.class(c.narrower), r.label()+" added")
+		}
+	}
+	for _, r := range removed {
+		if !changed[r.name] {
+			c.report(path, r.class(c.wider), r.label()+" removed")
+		}
+	}
+}
+
+func (r rule) label() string {
+	if r.restricts {
+		return r.name
+	}
+	return "keyword " + quote([]*tree.Value{tree.NewString(r.name)})
+}
+
+func (r rule) class(ifRestricts Class) Class {
+	if r.restricts {
+		return ifRestricts
+	}
+	return Unsure
+}

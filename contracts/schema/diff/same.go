@@ -1,0 +1,95 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// sameRule reports whether two rules are written alike, prose aside, in all
+// that their references lead to.
+func (c *comparison) sameRule(before, after rule) bool {
+	if before.name != after.name {
+		return false
+	}
+	m := matcher{c, make(map[pair[*tree.Value]]bool)}
+	parts := pair[*tree.Value]{before.part, after.part}
+	if before.keywords == nil && !m.schemas(parts) || !m.keywords(parts, before.keywords) {
+		return false
+	}
+	for p := range m.assumed {
+		c.alike[p] = true
+	}
+	return true
+}
+
+// A matcher takes two schemas to be alike while it checks that they are, which
+// ends recursion. What it assumed holds only if the whole match succeeds.
+type matcher struct {
+	*comparison
+	assumed map[pair[*tree.Value]]bool
+}
+
+func (m matcher) schemas(s pair[*tree.Value]) bool {
+	if m.budget--; m.budget <= 0 {
+		return false
+	}
+	if m.alike[s] || m.assumed[s] {
+		return true
+	}
+	m.assumed[s] = true
+	if !s.before.Is(tree.Object) || !s.after.Is(tree.Object) {
+		return s.before.Key() == s.after.Key()
+	}
+	names := both(s, significant)
+	// A bare reference is its target.
+	if target := m.docs.before.Target(s.before); target != nil && len(names.before) == 1 && s.after.Get("$ref") == nil {
+		return target.Get("$ref") == nil && m.schemas(pair[*tree.Value]{target, s.after})
+	}
+	if target := m.docs.after.Target(s.after); target != nil && len(names.after) == 1 && s.before.Get("$ref") == nil {
+		return target.Get("$ref") == nil && m.schemas(pair[*tree.Value]{s.before, target})
+	}
+	return len(names.before) == len(names.after) && m.keywords(s, names.before)
+}
+
+func significant(s *tree.Value) (keywords []string) {
+	for _, m := range s.Members() {
+		if m.Name != "$defs" && m.Name != "definitions" && !slices.Contains(proseKeywords, m.Name) {
+			keywords = append(keywords, m.Name)
+		}
+	}
+	return keywords
+}
+
+func (m matcher) keywords(s pair[*tree.Value], keywords []string) bool {
+	return !slices.ContainsFunc(keywords, func(keyword string) bool { return !m.keyword(s, keyword) })
+}
+
+func (m matcher) keyword(s pair[*tree.Value], keyword string) bool {
+	values := both(s, func(s *tree.Value) *tree.Value { return s.Get(keyword) })
+	switch {
+	case values.before == nil || values.after == nil:
+		return values.before == values.after
+	case keyword == "$dynamicRef" || keyword == "$recursiveRef":
+		return false // where it leads is not known
+	case keyword == "$ref":
+		targets := pair[*tree.Value]{m.docs.before.Target(s.before), m.docs.after.Target(s.after)}
+		if targets.before != nil || targets.after != nil {
+			return m.schemas(targets)
+		}
+		return !m.docs.before.Bundled && !m.docs.after.Bundled && values.before.Key() == values.after.Key()
+	case tree.Holds(keyword) == tree.NoSchemas:
+		return values.before.Key() == values.after.Key()
+	}
+	others := make(map[string]*tree.Value)
+	for step, sub := range tree.Subschemas(tree.Member{Name: keyword, Value: values.after}) {
+		others[step] = sub
+	}
+	for step, sub := range tree.Subschemas(tree.Member{Name: keyword, Value: values.before}) {
+		if !m.schemas(pair[*tree.Value]{sub, others[step]}) {
+			return false
+		}
+		delete(others, step)
+	}
+	return len(others) == 0
+}

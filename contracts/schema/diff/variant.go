@@ -1,0 +1,197 @@
+package diff
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+)
+
+// A variant is one way to fit a schema: the schema with one branch chosen from
+// each union that was opened. A value fits the schema when it fits a variant.
+type variant struct {
+	doc    *tree.Document
+	path   string        // of the chosen branch, relative to the schema
+	parts  []*tree.Value // as tree.Document.Parts gives them
+	opened []union
+	types  tree.Types
+	values []*tree.Value // if listed, the only values allowed
+	listed bool
+}
+
+// A union is an anyOf or oneOf keyword.
+type union struct {
+	branches *tree.Value
+	whole    bool // its variants say all that it does, as they do not for a oneOf that may overlap
+}
+
+// maxUnions bounds the unions opened for one schema. The rest stay rules.
+const maxUnions = 32
+
+func (c *comparison) variants(doc *tree.Document, schemas []*tree.Value) []*variant {
+	var all []*variant
+	room := maxUnions
+	var expand func(outer variant, schemas ...*tree.Value)
+	expand = func(v variant, schemas ...*tree.Value) {
+		own := doc.Parts(schemas...)
+		v.parts = slices.Concat(v.parts, own)
+		c.budget -= weight(v.parts)
+		keyword, branches := v.unionAmong(own)
+		if branches == nil || room == 0 || c.budget <= 0 {
+			v.types = tree.AllowedTypes(v.parts...)
+			v.values, v.listed = choices(v.parts)
+			all = append(all, &v)
+			return
+		}
+		room--
+		v.opened = append(slices.Clip(v.opened), union{branches, keyword == "anyOf" || v.disjoint(branches.Items())})
+		base := v.path + "/" + keyword + "/"
+		for i, branch := range branches.Items() {
+			v.path = base + strconv.Itoa(i)
+			expand(v, branch)
+		}
+	}
+	expand(variant{doc: doc}, schemas...)
+	return all
+}
+
+// weight estimates the steps that it takes to read the parts' keywords.
+func weight(parts []*tree.Value) int {
+	n := 1
+	for _, s := range parts {
+		n += 1 + len(s.Members()) + len(s.Get("enum").Items()) + len(s.Get("required").Items()) + len(s.Get("properties").Members())
+	}
+	return n
+}
+
+// unionAmong finds a union whose branches are kinds of value. One that only
+// restricts a value, such as "a or b is required", is better compared as a rule.
+func (v *variant) unionAmong(parts []*tree.Value) (keyword string, branches *tree.Value) {
+	hasProperties := tree.First(v.parts, "properties") != nil
+	onlyRestricts := func(branch *tree.Value) bool {
+		b := v.doc.Parts(branch)
+		shaped := tree.First(b, "properties") != nil || tree.First(b, "anyOf") != nil || tree.First(b, "oneOf") != nil
+		return tree.AllowedTypes(b...) == tree.AnyType && (hasProperties || !shaped)
+	}
+	for _, s := range parts {
+		for _, keyword := range []string{"oneOf", "anyOf"} {
+			branches := s.Get(keyword)
+			_, opened := v.union(branches)
+			if len(branches.Items()) > 0 && !opened && !slices.ContainsFunc(branches.Items(), onlyRestricts) {
+				return keyword, branches
+			}
+		}
+	}
+	return "", nil
+}
+
+func (v *variant) union(branches *tree.Value) (u union, opened bool) {
+	for _, u := range v.opened {
+		if u.branches == branches {
+			return u, true
+		}
+	}
+	return union{}, false
+}
+
+// disjoint reports whether it is plain that no value fits two of the branches.
+func (v *variant) disjoint(branches []*tree.Value) bool {
+	for _, kind := range kinds {
+		var rivals [][]*tree.Value
+		for _, branch := range branches {
+			if parts := slices.Concat(v.parts, v.doc.Parts(branch)); tree.AllowedTypes(parts...)&kind != 0 {
+				rivals = append(rivals, parts)
+			}
+		}
+		if len(rivals) > 1 && !distinctChoices(rivals) && (kind != tree.Object || !v.discriminated(rivals)) {
+			return false
+		}
+	}
+	return true
+}
+
+// discriminated reports whether one required property tells the objects apart.
+func (v *variant) discriminated(objects [][]*tree.Value) bool {
+	return slices.ContainsFunc(requiredNames(objects[0]), func(name string) bool {
+		var tags [][]*tree.Value
+		for _, parts := range objects {
+			if !tree.Requires(parts, name) {
+				return false
+			}
+			tags = append(tags, v.doc.Parts(propertySchemas(parts, name)...))
+		}
+		return distinctChoices(tags)
+	})
+}
+
+func distinctChoices(schemas [][]*tree.Value) bool {
+	var all []string
+	for _, parts := range schemas {
+		values, listed := choices(parts)
+		if !listed {
+			return false
+		}
+		all = append(all, keys(values)...)
+	}
+	return len(missing(all, nil)) == len(all)
+}
+
+// choices returns the values that every const and enum of the parts allows.
+func choices(parts []*tree.Value) (values []*tree.Value, listed bool) {
+	narrow := func(allowed ...*tree.Value) {
+		if !listed {
+			values, listed = allowed, true
+			return
+		}
+		values = without(values, without(values, allowed))
+	}
+	for _, s := range parts {
+		if c := s.Get("const"); c != nil {
+			narrow(c)
+		}
+		if enum := s.Get("enum"); enum.Is(tree.Array) {
+			narrow(enum.Items()...)
+		}
+	}
+	return values, listed
+}
+
+// without returns the values of a that b lacks.
+func without(a, b []*tree.Value) []*tree.Value {
+	lacking := make(map[string]bool)
+	for _, key := range missing(keys(a), keys(b)) {
+		lacking[key] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(v *tree.Value) bool { return !lacking[v.Key()] })
+}
+
+func keys(values []*tree.Value) []string {
+	all := make([]string, len(values))
+	for i, v := range values {
+		all[i] = v.Key()
+	}
+	return all
+}
+
+// all returns the keyword's value in each part that has it.
+func (v *variant) all(keyword string) []*tree.Value {
+	var values []*tree.Value
+	for _, s := range v.parts {
+		if value := s.Get(keyword); value != nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// bare reports whether the variant has no rule but its types and values.
+func (v *variant) bare() bool {
+	for _, s := range v.parts {
+		for _, m := range s.Members() {
+			if role := v.role(s, m); role != inert && role != prose && role != identity {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,114 @@
+package listing
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	jsonv2 "github.com/go-json-experiment/json"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/diff"
+)
+
+// access compares a key that may say what a caller needs.
+func (d *differ) access(f field) {
+	switch f.key {
+	case "requiredOAuthScopes", "requiredCapability", "featureFlags", "requiredFeatureFlag", "conditionalFeatureFlags":
+		d.names(f, verdict{diff.Breaking, "now requires %q"}, verdict{diff.Additive, "no longer requires %q"})
+	case fileParamsKey:
+		d.names(f, verdict{diff.Additive, "%q is now a file"}, verdict{diff.Breaking, "%q is no longer a file"})
+	case "rollout":
+		d.object(f.path, f.before, f.after, d.access)
+	case "authenticated":
+		d.flag(f, false, true)
+	case "securitySchemes":
+		d.schemes(f)
+	default:
+		d.unknown(f)
+	}
+}
+
+// A verdict is what to report of a name.
+type verdict struct {
+	class  diff.Class
+	format string
+}
+
+// names compares two sets, each written as a list or as its only member.
+func (d *differ) names(f field, added, removed verdict) {
+	before, after, ok := decodeBoth[[]string](field{before: asList(f.before), after: asList(f.after)})
+	if !ok {
+		d.unknown(f)
+		return
+	}
+	for _, name := range without(after, before) {
+		d.report(f.path, added.class, fmt.Sprintf(added.format, name))
+	}
+	for _, name := range without(before, after) {
+		d.report(f.path, removed.class, fmt.Sprintf(removed.format, name))
+	}
+}
+
+func asList(raw json.RawMessage) json.RawMessage {
+	if _, ok := decode[string](raw); ok {
+		return fmt.Appendf(nil, "[%s]", raw)
+	}
+	return raw
+}
+
+// without returns the names in a that b lacks.
+func without(a, b []string) []string {
+	b = slices.Sorted(slices.Values(b))
+	return slices.DeleteFunc(slices.Clone(a), func(name string) bool {
+		_, found := slices.BinarySearch(b, name)
+		return found
+	})
+}
+
+// A scheme is one way to be allowed to call a tool.
+type scheme struct {
+	Type   string   `json:"type"`
+	Scopes []string `json:"scopes"`
+}
+
+const noAuth = "noauth"
+
+// readSchemes reports whether raw is a short list of schemes with no unknown
+// keys. With none listed, a caller needs nothing.
+func readSchemes(raw json.RawMessage) ([]scheme, bool) {
+	const maxSchemes = 64
+	var schemes []scheme
+	if raw != nil && jsonv2.Unmarshal(raw, &schemes, jsonv2.RejectUnknownMembers(true)) != nil {
+		return nil, false
+	}
+	if len(schemes) == 0 {
+		return []scheme{{Type: noAuth}}, true
+	}
+	return schemes, len(schemes) <= maxSchemes
+}
+
+// admits reports whether a caller who met the scheme meets one of the others.
+func admits(others []scheme, s scheme) bool {
+	return slices.ContainsFunc(others, func(other scheme) bool {
+		return other.Type == noAuth || other.Type == s.Type && len(without(other.Scopes, s.Scopes)) == 0
+	})
+}
+
+func (d *differ) schemes(f field) {
+	before, beforeOK := readSchemes(f.before)
+	after, afterOK := readSchemes(f.after)
+	if !beforeOK || !afterOK {
+		d.unknown(f)
+		return
+	}
+	for _, s := range before {
+		if !admits(after, s) {
+			d.report(f.path, diff.Breaking, fmt.Sprintf("%q with scopes %q is no longer enough", s.Type, s.Scopes))
+		}
+	}
+	for _, s := range after {
+		if !admits(before, s) {
+			d.report(f.path, diff.Additive, fmt.Sprintf("%q with scopes %q is now enough", s.Type, s.Scopes))
+		}
+	}
+}

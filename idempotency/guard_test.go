@@ -117,7 +117,7 @@ func TestReplay(t *testing.T) {
 		require.NoError(t, h.do(returns("first")))
 		time.Sleep(retention - 1)
 		h.answers("first")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		h.answers("fresh")
 	})
 	scenario(t, "an empty result", nil, func(t *testing.T, h *host) {
@@ -141,7 +141,7 @@ func TestReplay(t *testing.T) {
 			time.Sleep(time.Until(start.Add(step[0])))
 			assert.Equal(t, &idempotency.InProgressError{RetryAfter: step[1] * time.Second}, h.ask())
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		assert.ErrorIs(t, h.ask(), idempotency.ErrOutcomeUnknown)
 		finish(returns("late"))
 		h.answers("late")

@@ -1,0 +1,274 @@
+package schema
+
+import (
+	"math"
+	"math/big"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The checks in this file serve both Parse and Normalize, so that the two
+// cannot disagree.
+
+// checkString returns s in its normal form, or records one fault.
+func (n *node) checkString(s string, f *Faults) string {
+	if n.clean != nil {
+		s = n.clean(s)
+	}
+	if n.enum != nil {
+		checkEnum(n, s, f)
+		return s
+	}
+	// A character takes one to four bytes, so most lengths need no counting.
+	if (len(s) > n.maxSize || (len(s)+3)/4 < n.minSize) && !n.checkSize(n.length(s), f) {
+		return s
+	}
+	for i := range n.patterns {
+		if p := &n.patterns[i]; p.compiled.Match(s) != p.wanted {
+			f.Add("", CodePattern, p.Rule)
+			return s
+		}
+	}
+	if n.check == nil {
+		return s
+	}
+	s, err := n.check(s)
+	if err != nil {
+		f.Add("", CodeFormat, err.Error())
+	}
+	return s
+}
+
+func (n *node) length(s string) int {
+	if !n.utf16 {
+		return utf8.RuneCountInString(s)
+	}
+	units := 0
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// setText checks s and stores it in the text struct v.
+func (n *node) setText(v reflect.Value, s string, f *Faults) {
+	if n.secret && s == Redacted {
+		f.Add("", CodePlaceholder, "must be the secret itself, not the placeholder that logs and JSON show for it")
+		return
+	}
+	mark := len(f.list)
+	if s = n.checkString(s, f); len(f.list) == mark {
+		// The error may quote s, so only the fact of it is kept.
+		f.Check(as[textual](v).UnmarshalText([]byte(s)) == nil, "", CodeFormat, "must be a valid "+n.typ.Name())
+	}
+}
+
+// textOf returns the string in the text struct v.
+func (n *node) textOf(v reflect.Value, f *Faults) string {
+	if n.secret {
+		return as[Secret](v).Reveal()
+	}
+	text, err := as[textual](v).MarshalText()
+	f.Check(err == nil, "", CodeFormat, "must be a valid "+n.typ.Name())
+	return string(text)
+}
+
+// setNumber checks x and stores it in v.
+func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
+	switch lowest, highest := max(n.minimum, n.lowest), min(n.maximum, n.highest); {
+	case math.IsNaN(x) || math.IsInf(x, 0):
+		f.Add("", CodeType, "must be a finite number")
+	case n.integer && x != math.Trunc(x):
+		f.Add("", CodeType, "must be an integer")
+	case n.enum != nil && !checkEnum(n, x, f):
+	case x < lowest:
+		f.Add("", CodeMinimum, "must be at least "+spell(lowest))
+	case x > highest:
+		f.Add("", CodeMaximum, "must be at most "+spell(highest))
+	case n.multipleOf != 0 && !new(big.Rat).Quo(decimal(x), decimal(n.multipleOf)).IsInt():
+		f.Add("", CodeMultipleOf, "must be a multiple of "+spell(n.multipleOf))
+	default:
+		storeNumber(v, x)
+	}
+}
+
+func storeNumber(v reflect.Value, x float64) {
+	switch {
+	case v.CanInt():
+		v.SetInt(int64(x))
+	case v.CanUint():
+		v.SetUint(uint64(x))
+	case x == 0:
+		v.SetFloat(0) // never negative zero
+	default:
+		v.SetFloat(x)
+	}
+}
+
+// numberOf returns the number that v is in JSON.
+func numberOf(v reflect.Value) float64 {
+	switch {
+	case v.CanInt():
+		return float64(v.Int())
+	case v.CanUint():
+		return float64(v.Uint())
+	case v.Kind() == reflect.Float32:
+		x, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64)
+		return x
+	}
+	return v.Float()
+}
+
+// decimal returns x as it is written, so that 19.99 is a multiple of 0.01.
+func decimal(x float64) *big.Rat {
+	r, _ := new(big.Rat).SetString(spell(x))
+	return r
+}
+
+func checkEnum[T string | float64 | bool](n *node, x T, f *Faults) bool {
+	if n.enum == nil || isAmong(n.enum, x) {
+		return true
+	}
+	n.enumFault("", f)
+	return false
+}
+
+func isAmong[T string | float64 | bool](literals []any, x T) bool {
+	for _, l := range literals {
+		if l, ok := l.(T); ok && l == x {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *node) enumFault(path string, f *Faults) {
+	f.Add(path, enumCode(n.enum), "must be "+spellChoice(n.enum))
+}
+
+func enumCode(literals []any) Code {
+	if len(literals) == 1 {
+		return CodeConst
+	}
+	return CodeEnum
+}
+
+// fillConst gives a constant that was left at zero its value.
+func (n *node) fillConst(v reflect.Value) {
+	if !n.isConst || !v.IsZero() {
+		return
+	}
+	switch c := n.enum[0].(type) {
+	case string:
+		v.SetString(c)
+	case bool:
+		v.SetBool(c)
+	case float64:
+		storeNumber(v, c)
+	}
+}
+
+// literalOf returns the scalar v as a string, a float64 or a bool.
+func literalOf(v reflect.Value) any {
+	switch v.Kind() {
+	case reflect.String:
+		return v.String()
+	case reflect.Bool:
+		return v.Bool()
+	}
+	return numberOf(v)
+}
+
+// spell writes a literal of the declaration for a rule's words.
+func spell(literal any) string {
+	switch l := literal.(type) {
+	case string:
+		return strconv.Quote(l)
+	case bool:
+		return strconv.FormatBool(l)
+	}
+	return string(jsontext.AppendFloat(nil, literal.(float64), 64))
+}
+
+func spellChoice(literals []any) string {
+	words := make([]string, len(literals))
+	for i, l := range literals {
+		words[i] = spell(l)
+	}
+	if len(words) > 2 {
+		return "one of " + strings.Join(words, ", ")
+	}
+	return strings.Join(words, " or ")
+}
+
+// checkSize checks the length of a string or list, or the members of an object.
+func (n *node) checkSize(size int, f *Faults) bool {
+	if n.minSize <= size && size <= n.maxSize {
+		return true
+	}
+	tooFew, tooMany, unit := CodeMinProperties, CodeMaxProperties, "key"
+	switch {
+	case n.kind == kindList || n.kind == kindTuple:
+		tooFew, tooMany, unit = CodeMinItems, CodeMaxItems, "item"
+	case n.utf16 && size > n.maxSize:
+		tooMany, unit = CodeMaxLength, "UTF-16 code unit"
+	case n.kind == kindString || n.kind == kindText:
+		tooFew, tooMany, unit = CodeMinLength, CodeMaxLength, "character"
+	}
+	code, bound, limit := tooMany, "at most ", n.maxSize
+	if size < n.minSize {
+		code, bound, limit = tooFew, "at least ", n.minSize
+	}
+	if n.minSize == n.maxSize {
+		bound = "exactly "
+	}
+	if limit != 1 {
+		unit += "s"
+	}
+	f.Add("", code, "must have "+bound+strconv.Itoa(limit)+" "+unit)
+	return false
+}
+
+// checkUnique finds the repeats in the list v, whose items are valid.
+func (n *node) checkUnique(v reflect.Value, f *Faults) {
+	if !n.unique || v.Len() < 2 {
+		return
+	}
+	path, rule := "", "must differ from every earlier item"
+	if n.uniqueBy != nil {
+		path, rule = n.uniqueBy.pointer, "must differ from that of every earlier item"
+	}
+	if n.fold != nil {
+		rule += ", spelling aside"
+	}
+	seen := map[string]bool{}
+	for i := 0; i < v.Len() && !f.full(); i++ {
+		id := n.identity(v.Index(i))
+		if seen[id] {
+			f.Add("/"+strconv.Itoa(i)+path, CodeUniqueItems, rule)
+		}
+		seen[id] = true
+	}
+}
+
+// identity returns what tells an item of the unique list n from the others.
+func (n *node) identity(item reflect.Value) string {
+	plan := n.elem
+	if n.uniqueBy != nil {
+		plan, item = n.uniqueBy.node, n.uniqueBy.of(item)
+	}
+	switch {
+	case plan.kind != kindString:
+		e := encoder{reveal: true}
+		e.value(plan, item)
+		return string(e.buf)
+	case n.fold != nil:
+		return n.fold(item.String())
+	}
+	return item.String()
+}

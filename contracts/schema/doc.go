@@ -1,0 +1,72 @@
+// Package schema derives a strict JSON parser, a normalizer for Go values and a
+// JSON Schema 2020-12 document from one Go declaration.
+//
+//	type Shelf struct {
+//		Label string `json:"label" minLength:"1" maxLength:"40"`
+//		Depth int    `json:"depth,omitzero" minimum:"10" maximum:"90" default:"30"`
+//	}
+//
+//	shelf, err := schema.Parse[Shelf](data) // untrusted bytes to a checked value
+//	shelf, err = schema.Normalize(shelf)    // the same rules for a value built in Go
+//	doc := schema.For[Shelf]()              // the JSON Schema
+//
+// A refusal is an [*Error] that lists each [Fault] with its JSON Pointer, a
+// stable code and the rule in words. It never quotes a value.
+//
+// # Types
+//
+// A struct is a record: a JSON object with the struct's fields and no others.
+// The fields of embedded structs are flattened into it. A struct that embeds
+// [Union] is one of several alternatives. A slice is a list, an array a list of
+// exactly that length, and a map with string keys an open object. A
+// [encoding/json.RawMessage] is any JSON value. Integer types take whole
+// numbers, however spelled, of at most 2^53-1 in magnitude. A type may not
+// contain itself.
+//
+// # Optional and null
+//
+// A field is required unless it has the omitzero option or a default. In a Go
+// value an optional field at zero is absent, so where zero is a legal value
+// the field must be a pointer. A zero written in JSON is checked like any other
+// value. An optional list is absent when nil; other lists come out non-nil.
+//
+// Null is not absence. Only a required pointer takes null, and a field tagged
+// null:"absent", for which it stands for a missing key.
+//
+// # Tags
+//
+// Tags are named after the JSON Schema keywords that they become:
+//
+//	title, description                any field
+//	default                           a bare string, or else JSON
+//	enum                              strings, numbers, booleans; separated by commas
+//	const                             the same, with one value
+//	minLength, maxLength, pattern     strings; lengths count code points
+//	minimum, maximum, multipleOf      numbers; multipleOf is exact in decimals
+//	minItems, maxItems, uniqueItems   lists
+//	minProperties, maxProperties      records and maps
+//
+// Three more have no keyword of their own. integer:"true" makes a float whole.
+// uniqueBy names a key in which the records of a list must differ.
+// type:"object" narrows a RawMessage. Any other tag is a mistake.
+//
+// A const field tells the reader nothing, so Go code may leave it at zero and
+// it is filled in. A claim that the writer has to make, such as "passed" or
+// true, is an enum of one value, which is never filled in.
+//
+// # Rules that tags cannot say
+//
+// A named type states its own rule once for all its uses: see [Constrained].
+// Rules between fields run once the fields are valid. Those that JSON Schema
+// can express are declared by [Conditional] and appear in the document; the
+// rest are code, in [Ruler].
+//
+// # Differences from encoding/json
+//
+// Keys match in exact case. Unknown and repeated keys, invalid UTF-8, lone
+// surrogates, trailing data and input beyond [MaxSize] or [MaxDepth] are
+// refused. A normalized value survives encoding/json in both directions, a
+// [Secret] aside, but json.Unmarshal checks none of these rules.
+//
+// A type is analysed on first use. All functions are safe for concurrent use.
+package schema

@@ -1,0 +1,74 @@
+// Package pattern matches the regular expressions of JSON Schema's "pattern"
+// keyword.
+//
+// Most of a record is identifiers and hashes, and package regexp takes longer
+// to check those than a decoder takes to read them. Such patterns are small, so
+// this package turns each into a table with one look-up for each byte.
+package pattern
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"sync"
+)
+
+// A Pattern is a compiled expression. It is safe for concurrent use.
+type Pattern struct {
+	matcher func() matcher
+}
+
+type matcher interface{ MatchString(string) bool }
+
+var compiled sync.Map // expression to *Pattern
+
+// Compile checks that expr means the same in RE2 and in ECMAScript.
+// The matcher itself is built by the first match.
+func Compile(expr string) (*Pattern, error) {
+	if p, ok := compiled.Load(expr); ok {
+		return p.(*Pattern), nil
+	}
+	re, err := syntax.Parse(expr, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkPortable(expr); err != nil {
+		return nil, err
+	}
+	p, _ := compiled.LoadOrStore(expr, &Pattern{sync.OnceValue(func() matcher {
+		if t := newTable(re); t != nil {
+			return t
+		}
+		return regexp.MustCompile(expr)
+	})})
+	return p.(*Pattern), nil
+}
+
+// Match reports whether s holds a match. A pattern is not implicitly anchored.
+func (p *Pattern) Match(s string) bool { return p.matcher().MatchString(s) }
+
+// checkPortable refuses the parts of a valid RE2 expression that ECMAScript
+// lacks or reads differently.
+func checkPortable(expr string) error {
+	inClass := false
+	for i := 0; i < len(expr); i++ {
+		switch rest := expr[i:]; {
+		case rest[0] == '\\':
+			i++
+			shared := strings.IndexByte(`dDwWbBfnrtvx^$\.*+?()[]{}|/`, rest[1]) >= 0 || inClass && rest[1] == '-'
+			if !shared || strings.HasPrefix(rest, `\x{`) {
+				return errors.New("the escape " + rest[:2] + " differs in ECMAScript; spell the characters out")
+			}
+		case inClass && strings.HasPrefix(rest, "[:"):
+			return errors.New("ECMAScript has no named classes; spell the characters out")
+		case inClass || rest[0] == '[':
+			inClass = rest[0] != ']'
+		case rest[0] == '.':
+			return errors.New("a dot matches other characters in ECMAScript; use a class")
+		case strings.HasPrefix(rest, "(?") && !strings.HasPrefix(rest, "(?:"):
+			return errors.New("flags and named groups differ in ECMAScript")
+		}
+	}
+	return nil
+}

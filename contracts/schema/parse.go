@@ -1,0 +1,295 @@
+package schema
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const ruleOnce = "must occur only once"
+
+// value reads the next JSON value into the addressable, zero v.
+func (p *parser) value(n *node, v reflect.Value) {
+	switch k := p.dec.PeekKind(); {
+	case k == '"' && n.kind == kindString:
+		p.string(n, v)
+	case k == '0' && n.kind == kindNumber:
+		p.number(n, v)
+	case k == '{' && n.kind == kindRecord:
+		if p.token() {
+			p.record(n, v)
+		}
+	case k == '[' && (n.kind == kindList || n.kind == kindTuple):
+		p.list(n, v)
+	case (k == 't' || k == 'f') && n.kind == kindBool:
+		if p.token() && checkEnum(n, k == 't', &p.faults) {
+			v.SetBool(k == 't')
+		}
+	default:
+		p.other(n, v, k)
+	}
+}
+
+// other reads the rarer kinds of value, and those of the wrong type.
+func (p *parser) other(n *node, v reflect.Value, k jsontext.Kind) {
+	switch {
+	case k == 'n' && n.kind == kindPointer:
+		p.token()
+	case n.kind == kindPointer:
+		p.value(n.elem, allocate(v))
+	case k == '"' && n.kind == kindText:
+		if text, ok := p.text(); ok {
+			n.setText(v, string(text), &p.faults)
+		}
+	case k == '{' && n.kind == kindMap:
+		p.object(n, v)
+	case n.kind == kindUnion && n.discriminator == "":
+		p.firstMatch(n, v)
+	case k == '{' && n.kind == kindUnion:
+		p.union(n, v)
+	case n.kind == kindRaw && (k == '{' || !n.objectOnly):
+		p.raw(v)
+	default:
+		if p.skip(); p.broken {
+			return
+		}
+		rule := "must be " + article(n.jsonType())
+		if k == 'n' {
+			rule += ", not null"
+		}
+		p.faults.Add("", CodeType, rule)
+	}
+}
+
+func article(noun string) string {
+	if noun[0] == 'a' || noun[0] == 'i' || noun[0] == 'o' {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// allocate points v at a new value and returns that value.
+func allocate(v reflect.Value) reflect.Value {
+	v.Set(reflect.New(v.Type().Elem()))
+	return v.Elem()
+}
+
+func (p *parser) string(n *node, v reflect.Value) {
+	text, ok := p.text()
+	if !ok {
+		return
+	}
+	for _, member := range n.enum {
+		if s := member.(string); s == string(text) {
+			v.SetString(s) // saves a copy
+			return
+		}
+	}
+	v.SetString(n.checkString(string(text), &p.faults))
+}
+
+func (p *parser) number(n *node, v reflect.Value) {
+	if raw, ok := p.literal(); ok {
+		x, _ := strconv.ParseFloat(string(raw), 64) // infinite when out of range
+		n.setNumber(v, x, &p.faults)
+	}
+}
+
+func (p *parser) list(n *node, v reflect.Value) {
+	start, depth := len(p.faults.list), p.dec.StackDepth()
+	p.token()
+	count := 0
+	for ; p.more(); count++ {
+		if count == n.maxSize {
+			n.checkSize(count+1, &p.faults)
+			p.skipTo(depth)
+			return
+		}
+		if n.kind == kindList {
+			v.Grow(1)
+			v.SetLen(count + 1)
+		}
+		mark := len(p.faults.list)
+		p.value(n.elem, v.Index(count))
+		p.faults.prefixIndex(mark, count)
+	}
+	if count == 0 && n.kind == kindList {
+		v.Set(reflect.MakeSlice(n.typ, 0, 0))
+	}
+	if !p.stopped() && n.checkSize(count, &p.faults) && len(p.faults.list) == start {
+		n.checkUnique(v, &p.faults)
+	}
+}
+
+// record reads the members of an object whose opening brace is consumed.
+func (p *parser) record(n *node, v reflect.Value) {
+	start, base := len(p.faults.list), len(p.seen)
+	p.seen = append(p.seen, make([]bool, len(n.fields))...)
+	for next := 0; p.more(); {
+		key, ok := p.text()
+		if !ok {
+			break
+		}
+		// Keys mostly come in the order declared.
+		i := next
+		if i >= len(n.fields) || n.fields[i].name != string(key) {
+			if i, ok = n.byName[string(key)]; !ok {
+				p.unknown(n, string(key))
+				continue
+			}
+		}
+		mark := len(p.faults.list)
+		p.member(n.fields[i], v, p.seen[base+i])
+		p.faults.prefix(mark, n.fields[i].pointer)
+		p.seen[base+i], next = true, i+1
+	}
+	if !p.stopped() {
+		p.missing(n, v, p.seen[base:])
+	}
+	p.seen = p.seen[:base]
+	if len(p.faults.list) == start {
+		n.checkRecord(v, &p.faults)
+	}
+}
+
+func (p *parser) member(fd *field, record reflect.Value, repeated bool) {
+	switch v := fd.of(record); {
+	case repeated:
+		p.faults.Add("", CodeDuplicateKey, ruleOnce)
+		p.skip()
+	case fd.nullIsAbsent && p.dec.PeekKind() == 'n':
+		p.token()
+		fd.fillDefault(v, &p.faults)
+	case fd.value() != fd.node:
+		p.value(fd.value(), allocate(v))
+	default:
+		p.value(fd.node, v)
+	}
+}
+
+func (p *parser) unknown(n *node, key string) {
+	mark := len(p.faults.list)
+	p.faults.Add("", CodeUnknownKey, n.unknownKeyRule(key))
+	p.skip()
+	p.faults.prefixKey(mark, key)
+}
+
+func (p *parser) missing(n *node, v reflect.Value, seen []bool) {
+	for i, fd := range n.fields {
+		switch {
+		case seen[i]:
+		case fd.optional:
+			fd.fillDefault(fd.of(v), &p.faults)
+		default:
+			p.faults.Add(fd.pointer, CodeRequired, "is required")
+		}
+	}
+}
+
+// object reads a map.
+func (p *parser) object(n *node, v reflect.Value) {
+	depth := p.dec.StackDepth()
+	p.token()
+	v.Set(reflect.MakeMap(n.typ))
+	for p.more() {
+		if v.Len() == n.maxSize {
+			n.checkSize(v.Len()+1, &p.faults)
+			p.skipTo(depth)
+			return
+		}
+		text, ok := p.text()
+		if !ok {
+			return
+		}
+		key, value, mark := string(text), reflect.New(n.elem.typ).Elem(), len(p.faults.list)
+		p.value(n.elem, value)
+		n.setMember(v, key, value, &p.faults)
+		p.faults.prefixKey(mark, key)
+	}
+	if !p.stopped() {
+		n.checkSize(v.Len(), &p.faults)
+	}
+}
+
+func (p *parser) raw(v reflect.Value) {
+	span, ok := p.span()
+	if !ok {
+		return
+	}
+	raw := jsontext.Value(bytes.Clone(span))
+	// The syntax is known to be good, so only a repeated key can fail.
+	p.faults.Check(raw.Compact(jsontext.AllowDuplicateNames(false)) == nil, "", CodeDuplicateKey, "must not repeat a key in any object")
+	v.SetBytes(raw)
+}
+
+func (p *parser) union(n *node, v reflect.Value) {
+	depth := p.dec.StackDepth()
+	p.token()
+	if alt := p.discriminate(n, p.data[p.dec.InputOffset()-1:]); alt != nil {
+		p.record(alt.value(), allocate(alt.of(v)))
+		return
+	}
+	p.skipTo(depth) // and meet any broken JSON that the look ahead met
+}
+
+// discriminate looks ahead in the object at the start of data for the
+// alternative that it names. If there is none it returns nil, and records a
+// fault unless the JSON is broken.
+func (p *parser) discriminate(n *node, data []byte) *field {
+	p.ahead.reset(data)
+	dec := &p.ahead.dec
+	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
+		return nil
+	}
+	for dec.PeekKind() != '}' {
+		key, err := dec.ReadValue()
+		if err != nil {
+			return nil
+		}
+		found := string(p.unquote(key)) == n.discriminator
+		value, err := dec.ReadValue()
+		if err != nil {
+			return nil
+		}
+		if found {
+			return p.alternativeFor(n, value)
+		}
+	}
+	p.faults.Add("/"+n.discriminator, CodeRequired, "is required, and must be "+spellChoice(n.enum))
+	return nil
+}
+
+func (p *parser) alternativeFor(n *node, value jsontext.Value) *field {
+	i := slices.IndexFunc(n.enum, func(literal any) bool {
+		switch l := literal.(type) {
+		case string:
+			return value.Kind() == '"' && string(p.unquote(value)) == l
+		case bool:
+			return string(value) == strconv.FormatBool(l)
+		}
+		x, err := strconv.ParseFloat(string(value), 64)
+		return err == nil && x == literal.(float64)
+	})
+	if i < 0 {
+		n.enumFault("/"+n.discriminator, &p.faults)
+		return nil
+	}
+	return n.fields[i]
+}
+
+func (p *parser) firstMatch(n *node, v reflect.Value) {
+	span, ok := p.span()
+	if !ok {
+		return
+	}
+	for _, alt := range n.fields {
+		if value := reflect.New(alt.value().typ); parse(alt.value(), value.Elem(), span) == nil {
+			alt.of(v).Set(value)
+			return
+		}
+	}
+	p.faults.Add("", CodeAnyOf, "must fit one of its alternatives")
+}

@@ -1,0 +1,163 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A parser reads tokens straight into a value, with no tree in between. After a
+// value that breaks a rule it goes on to the next; only broken JSON or a full
+// list of faults stops it.
+type parser struct {
+	tokens
+	data   []byte
+	faults Faults
+	broken bool // the tokens cannot be read any further
+
+	ahead   tokens // finds a discriminator before its object is parsed
+	seen    []bool // for each open record, which of its fields have been read
+	scratch []byte // the last string that had escapes
+}
+
+// tokens is a decoder that reads a slice in place.
+type tokens struct {
+	dec jsontext.Decoder
+	src bytes.Buffer
+}
+
+func (t *tokens) reset(data []byte) {
+	t.src = *bytes.NewBuffer(data)
+	// Records notice a repeated key themselves, at far less cost.
+	t.dec.Reset(&t.src, jsontext.AllowDuplicateNames(true))
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func newParser(data []byte) *parser {
+	p := parsers.Get().(*parser)
+	p.data = data
+	p.reset(data)
+	return p
+}
+
+// release returns p to the pool, with no hold on the input.
+func (p *parser) release() {
+	p.reset(nil)
+	p.ahead.reset(nil)
+	p.data, p.scratch, p.faults, p.broken, p.seen = nil, nil, Faults{}, false, p.seen[:0]
+	parsers.Put(p)
+}
+
+// parse reads all of data into the addressable v.
+func parse(n *node, v reflect.Value, data []byte) error {
+	p := newParser(data)
+	defer p.release()
+	if len(data) > MaxSize {
+		p.faults.Add("", CodeSize, fmt.Sprintf("must be at most %d bytes", MaxSize))
+		return p.faults.Err()
+	}
+	p.value(n, v)
+	if !p.stopped() && len(bytes.TrimLeft(data[p.dec.InputOffset():], " \t\r\n")) > 0 {
+		p.faults.Add("", CodeSyntax, "must be one JSON value with nothing after it")
+	}
+	return p.faults.Err()
+}
+
+func (p *parser) stopped() bool { return p.broken || p.faults.full() }
+
+// fail ends the parse at a decoder's error. That error quotes the input, so
+// only its position is kept.
+func (p *parser) fail(err error) {
+	if p.broken {
+		return
+	}
+	p.broken = true
+	offset := int64(len(p.data))
+	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = min(e.ByteOffset, offset)
+	}
+	before := p.data[:offset]
+	line, column := 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')
+	p.faults.Add("", CodeSyntax, fmt.Sprintf(
+		"must be well-formed JSON in UTF-8, with no byte-order mark or lone surrogate; it breaks at line %d, column %d", line, column))
+}
+
+// token consumes one token.
+func (p *parser) token() bool {
+	_, err := p.dec.ReadToken()
+	if err != nil {
+		p.fail(err)
+	}
+	return err == nil
+}
+
+// literal consumes a scalar and returns it as written.
+func (p *parser) literal() ([]byte, bool) {
+	raw, err := p.dec.ReadValue()
+	if err != nil {
+		p.fail(err)
+	}
+	return raw, err == nil
+}
+
+// text consumes a string. The result is valid until the next call.
+func (p *parser) text() ([]byte, bool) {
+	raw, ok := p.literal()
+	if !ok {
+		return nil, false
+	}
+	return p.unquote(raw), true
+}
+
+func (p *parser) unquote(raw []byte) []byte {
+	if bytes.IndexByte(raw, '\\') < 0 {
+		return raw[1 : len(raw)-1]
+	}
+	p.scratch, _ = jsontext.AppendUnquote(p.scratch[:0], raw) // the decoder has checked it
+	return p.scratch
+}
+
+// more reports whether the open array or object has another member.
+// If not, it consumes the closing token.
+func (p *parser) more() bool {
+	if p.stopped() {
+		return false
+	}
+	if k := p.dec.PeekKind(); k != '}' && k != ']' && k != 0 {
+		return true
+	}
+	p.token()
+	return false
+}
+
+// skip consumes one value.
+func (p *parser) skip() {
+	depth := p.dec.StackDepth()
+	if p.token() {
+		p.skipTo(depth)
+	}
+}
+
+// skipTo consumes tokens until only depth arrays and objects are open.
+func (p *parser) skipTo(depth int) {
+	for !p.stopped() && p.dec.StackDepth() > depth {
+		if p.dec.StackDepth() > MaxDepth {
+			p.broken = true
+			p.faults.Add("", CodeDepth, fmt.Sprintf("must be nested at most %d deep", MaxDepth))
+			return
+		}
+		p.token()
+	}
+}
+
+// span consumes one value and returns it as written.
+func (p *parser) span() ([]byte, bool) {
+	start := p.dec.InputOffset()
+	p.skip()
+	return bytes.TrimLeft(p.data[start:p.dec.InputOffset()], ":, \t\r\n"), !p.stopped()
+}

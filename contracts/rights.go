@@ -1,0 +1,50 @@
+package contracts
+
+import "github.com/assetmcp/assetmcp/contracts/schema"
+
+// A RightsAssessment is a reviewer's decision on whether a source may be used.
+type RightsAssessment struct {
+	DecisionID        Token         `json:"decisionId"`
+	DecisionToken     SignedToken   `json:"decisionToken"`
+	PolicyID          Token         `json:"policyId"`
+	PolicyVersion     Version       `json:"policyVersion"`
+	SourceID          Token         `json:"sourceId"`
+	SourceAssetID     SourceAssetID `json:"sourceAssetId"`
+	SourceContentHash Hash          `json:"sourceContentHash"`
+	Status            RightsStatus  `json:"status"`
+	LicenseID         Token         `json:"licenseId"`
+	EvidencePageURI   PublicURL     `json:"evidencePageUri"`
+	Attribution       *Attribution  `json:"attribution,omitzero"`
+	ReviewedAt        LaxTimestamp  `json:"reviewedAt"`
+}
+
+// Conditions implements [schema.Conditional].
+func (RightsAssessment) Conditions() []schema.Condition {
+	return []schema.Condition{
+		schema.If(schema.Is("/status", RightsAttributionRequired)).Then(schema.Has("/attribution/sourcePageUri")),
+	}
+}
+
+// An Attribution is the credit to show with a model.
+type Attribution struct {
+	Title         Text      `json:"title" maxLength:"256"`
+	Creator       Text      `json:"creator" maxLength:"256"`
+	Notice        Text      `json:"notice" maxLength:"512"`
+	SourcePageURI PublicURL `json:"sourcePageUri,omitzero"`
+}
+
+// A RightsStatus is the outcome of a rights review.
+type RightsStatus string
+
+// The outcomes of a rights review.
+const (
+	RightsAllowed             RightsStatus = "allowed"
+	RightsAttributionRequired RightsStatus = "attribution-required"
+	RightsQuarantined         RightsStatus = "quarantined"
+	RightsBlocked             RightsStatus = "blocked"
+)
+
+// Constraint implements [schema.Constrained].
+func (RightsStatus) Constraint() schema.Constraint {
+	return schema.Enum(RightsAllowed, RightsAttributionRequired, RightsQuarantined, RightsBlocked)
+}

@@ -1,0 +1,105 @@
+package contracts
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/assetmcp/assetmcp/contracts/internal/lexical"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A URL is an HTTPS URL of at most 2048 characters without credentials,
+// rewritten as the WHATWG URL Standard serializes it. Its host is an ASCII name
+// with no "xn--" label, or an IPv4 address; it may be private.
+type URL string
+
+// Constraint implements [schema.Constrained].
+func (URL) Constraint() schema.Constraint { return rewrittenURL(maxURLLength) }
+
+func rewrittenURL(maxLength int) schema.String {
+	return schema.String{
+		MinLength: len(https) + 1,
+		MaxLength: maxLength,
+		UTF16:     true,
+		Match: schema.Pattern{
+			Expr: "^" + https + "[^" + lexical.Controls + lexical.Blanks + lexical.Separators + "]+$",
+			Rule: "must start with https:// and hold no white space or control characters",
+		},
+		Check: func(s string) (string, error) {
+			s, err := serializeURL(s)
+			if len(s) > maxLength {
+				return "", fmt.Errorf("must have at most %d characters once percent-encoded", maxLength)
+			}
+			return s, err
+		},
+	}
+}
+
+// serializeURL writes the bytes that the standard does; they are hashed into
+// fingerprints, and net/url cannot produce them.
+func serializeURL(s string) (string, error) {
+	rest, fragment, hasFragment := strings.Cut(s[len(https):], "#")
+	rest, query, hasQuery := strings.Cut(rest, "?")
+	hostPort, path, _ := strings.Cut(rest, "/")
+	a, err := parseAuthority(hostPort)
+	if err != nil {
+		return "", err
+	}
+	if a.addr.Is6() || strings.HasPrefix(a.host, "xn--") || strings.Contains(a.host, ".xn--") {
+		return "", errors.New(`must not have an IPv6 address or an "xn--" label as its host`)
+	}
+
+	b := append(append(make([]byte, 0, 256), https...), a.host...)
+	if a.port != httpsPort {
+		b = strconv.AppendInt(append(b, ':'), int64(a.port), 10)
+	}
+	b = appendEscaped(append(b, '/'), resolveDots(strings.ReplaceAll(path, `\`, "/")), "\"<>^`{}")
+	if hasQuery {
+		b = appendEscaped(append(b, '?'), query, `"'<>`)
+	}
+	if hasFragment {
+		b = appendEscaped(append(b, '#'), fragment, "\"<>`")
+	}
+	if string(b) == s {
+		return s, nil
+	}
+	return string(b), nil
+}
+
+// resolveDots removes the dot segments of a path that has no leading slash.
+func resolveDots(path string) string {
+	if !strings.ContainsAny(path, ".%") {
+		return path
+	}
+	var kept []string
+	endsInDots := false
+	for segment := range strings.SplitSeq(path, "/") {
+		dots := strings.ReplaceAll(strings.ReplaceAll(segment, "%2e", "."), "%2E", ".")
+		endsInDots = dots == "." || dots == ".."
+		if !endsInDots {
+			kept = append(kept, segment)
+		} else if dots == ".." && len(kept) > 0 {
+			kept = kept[:len(kept)-1]
+		}
+	}
+	if endsInDots {
+		kept = append(kept, "")
+	}
+	return strings.Join(kept, "/")
+}
+
+// appendEscaped percent-encodes the bytes of s that are special or not ASCII.
+func appendEscaped(b []byte, s, special string) []byte {
+	const digits = "0123456789ABCDEF"
+	for _, c := range []byte(s) {
+		if c >= utf8.RuneSelf || strings.IndexByte(special, c) >= 0 {
+			b = append(b, '%', digits[c>>4], digits[c&0xf])
+		} else {
+			b = append(b, c)
+		}
+	}
+	return b
+}

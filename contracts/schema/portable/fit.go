@@ -85,17 +85,23 @@ func firstSentence(text string) string {
 	return text
 }
 
-// someProperties is the last resort for a root with too many keys: it keeps
-// those that fit, required ones first, and allows any other.
+// someProperties is the last resort for a root that is too large even with nothing nested:
+// it keeps the keys that fit, required ones first, and allows any other.
 func someProperties(root *tree.Value) *tree.Value {
-	out := outline(tree.Object).Add("description", tree.NewString("Takes more keys than are listed here."))
+	out := outline(tree.Object).Add("description", tree.NewString("Too large to list in full; other keys may be allowed."))
 	room := clients.CodexBudget - clients.CodexSize(out) - len(`,"properties":{},"required":[]`)
 	kept := tree.NewObject()
 	var needed []*tree.Value
 	keep := func(name string, mentions int) bool {
 		s := root.Get("properties").Get(name)
+		if s == nil || kept.Get(name) != nil {
+			return false
+		}
+		if clients.CodexSize(s) > room/2 {
+			s = outline(tree.AllowedTypes(s))
+		}
 		size := clients.CodexSize(s) + mentions*len(tree.NewString(name).JSON()) + len(":,,")
-		if s == nil || kept.Get(name) != nil || size > room {
+		if size > room {
 			return false
 		}
 		room -= size

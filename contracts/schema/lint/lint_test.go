@@ -96,7 +96,7 @@ func TestUnicodePatterns(t *testing.T) {
 	for _, p := range strings.Fields(`^a{1,2}?b*?$ [^\u0000-\u001F\x7f] \p{L}\P{Script=Greek} \u{1F600} (a)\1 (?<n>a)\k<n> [\w-] [-a] [[] [] \/\.\0\cA [\b] (?:a|)+ é+`) {
 		assert.Empty(t, check(p), p)
 	}
-	for _, p := range strings.Fields(`\_ \: \A \z \pL \p{Greek} \x{41} \u12 (?i)a (?P<n>a) [[:alpha:]] [\w-.] [z-a] a{ a{,2} a{2,1} } ] a** a++ ^* (?=a)* \b+ (a a) [a \1 \01 a\`) {
+	for _, p := range strings.Fields(`\_ \: \A \z \pL \p{Greek} \x{41} \u12 (?i)a (?P<n>a) [[:alpha:]] [\w-.] [z-a] a{ a{,2} a{2,1} } ] a** a++ ^* (?=a)* \b+ (a a) [a \1 \k<n> \01 a\`) {
 		assert.Len(t, check(p), 1, p)
 	}
 }

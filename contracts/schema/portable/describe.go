@@ -12,9 +12,10 @@ import (
 
 // A draft is a written schema whose description may yet have to be shortened.
 type draft struct {
+	place
 	schema *tree.Value
-	depth  int
 	prose  string   // what the author wrote
+	length string   // the length of a text, the rule that a model is least likely to break
 	rules  []string // rules that are dropped, or hidden by some client
 	hints  []string // rules that can only be quoted, such as patterns
 }
@@ -25,7 +26,7 @@ const maxQuote = 160
 // newDraft puts the parts' rules into words, but for the branches of union,
 // which are written out.
 func newDraft(out *tree.Value, parts []*tree.Value, union *tree.Value, at place) *draft {
-	d := &draft{schema: out, depth: at.depth}
+	d := &draft{schema: out, place: at}
 	members := make(map[*tree.Value]bool)
 	for _, s := range parts {
 		for _, member := range s.Get("allOf").Items() {
@@ -48,6 +49,7 @@ func newDraft(out *tree.Value, parts []*tree.Value, union *tree.Value, at place)
 	if d.prose == "" {
 		d.prose = tree.First(parts, "title").Text()
 	}
+	d.length = sentence(capitalize(count(number(unsaid, "minLength"), number(unsaid, "maxLength"), "character")))
 	d.say(limits(unsaid))
 	for _, s := range unsaid {
 		d.sayConditions(s, s == union)
@@ -76,44 +78,50 @@ func (d *draft) hint(format, quoted string) {
 
 // limits words the bounds of a value, as in "1 to 32 items, no repeats".
 func limits(parts []*tree.Value) string {
-	number := func(keyword string) string {
-		if v := tree.First(parts, keyword); v.Is(tree.Number) {
-			return string(v.JSON())
-		}
-		return ""
-	}
 	var words []string
 	add := func(prefix, text string) {
 		if text != "" {
 			words = append(words, prefix+text)
 		}
 	}
-	count := func(low, high, unit string) {
-		if low == "0" {
-			low = ""
-		}
-		if text := span(low, high); text == "at least 1" || text == "at most 1" || text == "exactly 1" {
-			add("", text+" "+unit)
-		} else if text != "" {
-			add("", text+" "+unit+"s")
-		}
-	}
-	add("above ", number("exclusiveMinimum"))
-	add("", span(number("minimum"), number("maximum")))
-	add("below ", number("exclusiveMaximum"))
-	add("a multiple of ", number("multipleOf"))
-	count(number("minLength"), number("maxLength"), "character")
+	add("above ", number(parts, "exclusiveMinimum"))
+	add("", span(number(parts, "minimum"), number(parts, "maximum")))
+	add("below ", number(parts, "exclusiveMaximum"))
+	add("a multiple of ", number(parts, "multipleOf"))
 	add("format ", tree.First(parts, "format").Text())
-	count(number("minItems"), cmp.Or(number("maxItems"), tupleLength(parts)), "item")
-	count(number("minProperties"), number("maxProperties"), "key")
+	add("", count(number(parts, "minItems"), cmp.Or(number(parts, "maxItems"), tupleLength(parts)), "item"))
+	add("", count(number(parts, "minProperties"), number(parts, "maxProperties"), "key"))
 	if tree.First(parts, "uniqueItems").IsTrue() {
 		add("", "no repeats")
 	}
-	text := strings.Join(words, ", ")
-	if text == "" {
-		return ""
+	return capitalize(strings.Join(words, ", "))
+}
+
+// number returns a numeric keyword as it was spelled, or "".
+func number(parts []*tree.Value, keyword string) string {
+	if v := tree.First(parts, keyword); v.Is(tree.Number) {
+		return string(v.JSON())
 	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return ""
+}
+
+func count(low, high, unit string) string {
+	if low == "0" {
+		low = ""
+	}
+	switch text := span(low, high); {
+	case text == "":
+		return ""
+	case cmp.Or(high, low) == "1":
+		return text + " " + unit
+	default:
+		return text + " " + unit + "s"
+	}
+}
+
+func capitalize(ascii string) string {
+	first := min(1, len(ascii))
+	return strings.ToUpper(ascii[:first]) + ascii[first:]
 }
 
 // tupleLength returns the length of a tuple that allows no further items, or "".
@@ -209,10 +217,9 @@ func sentence(text string) string {
 // describe writes the description as it now stands into the schema, and
 // returns the bytes that it takes there.
 func (d *draft) describe() int {
-	words := slices.Concat(d.rules, d.hints)
 	text := d.prose
-	if len(words) > 0 {
-		text = strings.TrimSpace(sentence(text) + " " + strings.Join(words, " "))
+	if words := strings.TrimSpace(strings.Join(slices.Concat([]string{d.length}, d.rules, d.hints), " ")); words != "" {
+		text = strings.TrimSpace(sentence(text) + " " + words)
 	}
 	d.schema.Delete("description")
 	if text == "" {

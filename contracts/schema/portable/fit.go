@@ -62,8 +62,13 @@ func shorten(root *tree.Value, drafts []*draft) bool {
 	for _, cut := range []func(*draft){
 		func(d *draft) { d.hints = nil },
 		func(d *draft) { d.prose = firstSentence(d.prose) },
+		func(d *draft) {
+			if d.prose != "" || d.explained {
+				d.length = ""
+			}
+		},
 		func(d *draft) { d.prose = "" },
-		func(d *draft) { d.rules = nil },
+		func(d *draft) { d.length, d.rules = "", nil },
 	} {
 		excess := clients.CodexSize(root) - clients.CodexBudget
 		for _, d := range drafts {

@@ -25,11 +25,14 @@ var patternTokens = sync.OnceValue(func() *regexp.Regexp {
 // ReadPattern checks the syntax of a pattern as ECMAScript would. The names
 // of Unicode properties are checked only for the forms that other dialects use.
 func ReadPattern(pattern string) Pattern {
-	r := patternReader{Pattern: Pattern{Unicode: true}, rest: pattern}
+	r := patternReader{Pattern: Pattern{Unicode: true}, rest: pattern, groupNames: make(map[string]bool)}
 	for r.rest != "" {
 		r.term(r.next())
 	}
 	r.require(len(r.open) == 0 && r.highestBackref <= r.captures)
+	for _, name := range r.namedBackrefs {
+		r.require(r.groupNames[name])
+	}
 	return r.Pattern
 }
 
@@ -40,6 +43,8 @@ type patternReader struct {
 	repeatable     bool   // whether the last term may be repeated
 	captures       int
 	highestBackref int
+	groupNames     map[string]bool
+	namedBackrefs  []string
 }
 
 func (r *patternReader) require(ok bool) { r.Unicode = r.Unicode && ok }
@@ -59,6 +64,7 @@ func (r *patternReader) term(token string) {
 		looks := strings.ContainsAny(token, "=!")
 		if !looks && token != "(?:" {
 			r.captures++
+			r.groupNames[strings.TrimPrefix(token, "(?")] = true
 		}
 		r.LooksAround = r.LooksAround || looks
 		r.open = append(r.open, !looks)
@@ -90,7 +96,11 @@ func inOrder(repeat string) bool {
 }
 
 func (r *patternReader) atom(token string) {
-	if token[0] != '\\' || token == `\B` || strings.HasPrefix(token, `\k<`) {
+	if token[0] != '\\' || token == `\B` {
+		return
+	}
+	if name, ok := strings.CutPrefix(token, `\k`); ok && name != "" {
+		r.namedBackrefs = append(r.namedBackrefs, name)
 		return
 	}
 	if n, err := strconv.Atoi(token[1:]); err == nil && token[1] != '0' {

@@ -171,7 +171,8 @@ func (s Source) Mutate(t testing.TB, doc Object) Object {
 	case float64:
 		target[keyword] = v + 1
 	case []any:
-		if i := s.IntN(len(v)); len(v) > 1 {
+		if len(v) > 1 {
+			i := s.IntN(len(v))
 			target[keyword] = slices.Delete(v, i, i+1)
 		} else {
 			delete(target, keyword)

@@ -1,0 +1,18 @@
+// Package review holds the evidence for a candidate model and the four pictures
+// by which a person approves it.
+//
+//	envelope, err := review.New(subject, evidence, previews, originals)
+//	err = envelope.CheckPreviews(previews, nil)
+//
+// [New] checks the images and computes their hashes and URIs, so that a host
+// never does. [Envelope.CheckPreviews] shows that four PNGs are the ones that an
+// envelope describes. A [Signer] issues tokens that tie a confirmation to them.
+//
+// [Evidence] ties three identities together: the hash of the source that was
+// scanned and licensed, the hash of the asset that was scored, and the hash of
+// the processing closure that was validated and reviewed.
+//
+// These records are what tools show of the fuller ones in package contracts;
+// [AssessmentOf], [ProvenanceOf], [RightsOf] and [AssetOf] convert. Nothing in
+// them is trimmed or corrected: a wrong value is refused.
+package review

@@ -1,0 +1,69 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Flags reports whether a feature flag is on for a caller. An error fails the
+// request; it is never taken for "off", because clients cache an empty listing.
+type Flags func(ctx context.Context, caller Caller, flag string) (bool, error)
+
+// FlagsOn returns the Flags under which exactly the given flags are on.
+func FlagsOn(flags ...string) Flags {
+	flags = slices.Clone(flags)
+	return func(_ context.Context, _ Caller, flag string) (bool, error) { return slices.Contains(flags, flag), nil }
+}
+
+// Require returns nil if the flag is on, a DISABLED refusal if it is off, and
+// any other error if it cannot be evaluated.
+func (f Flags) Require(ctx context.Context, caller Caller, flag string) error {
+	if f == nil {
+		return errors.New("mcp: there is no Flags function")
+	}
+	on, err := f(ctx, caller, flag)
+	if err != nil {
+		return &Error{Code: CodeUnavailable, Cause: fmt.Errorf("evaluating %s: %w", flag, err)}
+	}
+	if !on {
+		return &Error{Code: CodeDisabled, Message: "The feature flag " + flag + " is off."}
+	}
+	return nil
+}
+
+// Requirements are what a caller needs in order to use a tool or a resource.
+// An empty field asks for nothing.
+type Requirements struct {
+	Flag       string
+	Scopes     []string
+	Capability string
+}
+
+// Check decides access. The first failure gives the refusal: no subject, the
+// flag, a scope, the capability.
+func (r Requirements) Check(ctx context.Context, flags Flags, caller Caller) error {
+	if caller.IsAnonymous() {
+		return &Error{Code: CodeUnauthenticated, Challenge: &Challenge{Scopes: slices.Clone(r.Scopes)}}
+	}
+	if r.Flag != "" {
+		if err := flags.Require(ctx, caller, r.Flag); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(r.Scopes, func(scope string) bool { return !slices.Contains(caller.Scopes, scope) }) {
+		return &Error{
+			Code:    CodePermissionDenied,
+			Message: "The access token needs the scopes " + strings.Join(r.Scopes, " and ") + ".",
+			Hint:    "Ask the user to authorize this server again with those scopes, then repeat the call.",
+			// A client asks for exactly these, so leaving out the held ones would lose them.
+			Challenge: &Challenge{InsufficientScope: true, Scopes: slices.Concat(r.Scopes, caller.Scopes)},
+		}
+	}
+	if r.Capability != "" && !caller.Can(r.Capability) {
+		return &Error{Code: CodePermissionDenied, Message: "The caller lacks the capability " + r.Capability + "."}
+	}
+	return nil
+}

@@ -1,0 +1,22 @@
+// Package mcp runs typed tools for a Model Context Protocol host, whatever SDK
+// that host is built on.
+//
+//	reg, err := mcp.NewRegistry(nil, model.Tools(backend, model.Options{Flags: flags, Replays: store}))
+//
+//	list, err := reg.List(ctx, caller)               // tools/list
+//	result, err := reg.Call(ctx, caller, name, args) // tools/call
+//	contents, err := reg.Read(ctx, caller, uri)      // resources/read
+//
+// The host verifies who is calling and passes that [Caller]. The [Registry]
+// decides access, parses the arguments, runs the handler, checks its output and
+// builds the result. What it returns marshals to the protocol's JSON, so an
+// adapter to an SDK is a page of code.
+//
+// A handler refuses by returning an [*Error]. Any other error, a panic or an
+// invalid output reaches the client as REQUEST_UNAVAILABLE in fixed words, and
+// only [Options.Observe] sees the cause.
+//
+// Tools come in families, which the sub-packages model, legacy, catalog and
+// action provide. Only the author of a new family needs [Contract], [Steps] and
+// [NewTool]; a host's own tools are simpler as actions.
+package mcp

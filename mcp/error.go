@@ -1,0 +1,170 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A Code says why a request was refused.
+type Code string
+
+// The codes of all tool families.
+const (
+	CodeDisabled         Code = "DISABLED"
+	CodeUnauthenticated  Code = "UNAUTHENTICATED"
+	CodePermissionDenied Code = "PERMISSION_DENIED"
+	CodeUnknownTool      Code = "UNKNOWN_TOOL"
+	CodeRateLimited      Code = "RATE_LIMITED"
+	CodeInvalidArguments Code = "INVALID_ARGUMENTS"
+	CodeNotFound         Code = "NOT_FOUND"
+	CodeConflict         Code = "CONFLICT"
+	CodeInProgress       Code = "IN_PROGRESS"
+	CodeOutcomeUnknown   Code = "OUTCOME_UNKNOWN"
+	CodePrivacyBlocked   Code = "PRIVACY_BLOCKED"
+	CodeUnavailable      Code = "REQUEST_UNAVAILABLE"
+)
+
+// words returns the default message and hint of c, or "" if c is not a code.
+func (c Code) words() (message, hint string) {
+	switch c {
+	case CodeDisabled:
+		return "This feature is switched off.", "Do not retry. Tell the user that the server's operator has disabled it."
+	case CodeUnauthenticated:
+		return "Nobody is signed in.", "Ask the user to sign in to this server, then repeat the call."
+	case CodePermissionDenied:
+		return "The caller may not do this.", "Do not retry. Tell the user to ask an administrator for access."
+	case CodeUnknownTool:
+		return "There is no such tool.", "List the tools again and use one of those."
+	case CodeRateLimited:
+		return "There have been too many calls.", "Wait, then repeat the same call."
+	case CodeInvalidArguments:
+		return "The arguments are not valid.", "Correct each fault, then call again."
+	case CodeNotFound:
+		return "It does not exist, or is not the caller's to see.", "Check the id against an earlier result."
+	case CodeConflict:
+		return "The call does not fit the present state.", "Read the present state, then decide again."
+	case CodeInProgress:
+		return "This operation is still running.", "Wait, then repeat the call with the same idempotency key."
+	case CodeOutcomeUnknown:
+		return "The operation may or may not have taken effect.", "Do not repeat it under a new idempotency key. Look at the present state first, or tell the user."
+	case CodePrivacyBlocked:
+		return "The data may not be sent to any available provider.", "Do not retry with the same assets. Tell the user."
+	case CodeUnavailable:
+		return "The server could not complete the request.", "Try again later. If the call has an idempotency key, use the same one."
+	}
+	return "", ""
+}
+
+// An Error is a refusal, in words that a model can act on. Only Code is needed:
+// each has a default message and hint. All but Cause is shown to the client.
+//
+// A handler that returns any code but REQUEST_UNAVAILABLE or OUTCOME_UNKNOWN
+// promises that it changed nothing.
+type Error struct {
+	Code       Code
+	Message    string // what is wrong
+	Hint       string // what to do next
+	Faults     []schema.Fault
+	RetryAfter time.Duration
+	Challenge  *Challenge
+	Cause      error // for the host alone
+}
+
+// InvalidArguments returns the refusal that lists the faults of err, a
+// [*schema.Error]. It returns any other err, nil included, as it is.
+func InvalidArguments(err error) error {
+	faults, ok := errors.AsType[*schema.Error](err)
+	if !ok {
+		return err
+	}
+	refusal := &Error{Code: CodeInvalidArguments, Faults: faults.Faults}
+	if faults.Truncated {
+		refusal.Message = "The arguments are not valid; these are only the first faults."
+	}
+	return refusal
+}
+
+// Refusal returns what a client may be told of err, or nil if err is nil: a copy
+// of the [*Error] in it with the default words filled in, or else
+// REQUEST_UNAVAILABLE with err as its cause.
+func Refusal(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	refusal := Error{Code: CodeUnavailable, Cause: err}
+	if e, ok := errors.AsType[*Error](err); ok && e != nil {
+		if message, _ := e.Code.words(); message != "" {
+			refusal = *e
+		}
+	}
+	message, hint := refusal.Code.words()
+	refusal.Message, refusal.Hint = cmp.Or(refusal.Message, message), cmp.Or(refusal.Hint, hint)
+	refusal.Faults = slices.Clone(refusal.Faults)
+	if refusal.Challenge != nil {
+		refusal.Challenge = new(*refusal.Challenge)
+	}
+	return &refusal
+}
+
+// Error returns the code and the message. It leaves out the cause, so it is
+// safe to send.
+func (e *Error) Error() string {
+	message, _ := e.Code.words()
+	return string(e.Code) + ": " + cmp.Or(e.Message, message)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// IsFailure reports whether the server failed, rather than declined.
+// After a failure something may have changed.
+func (e *Error) IsFailure() bool { return e.Code == CodeUnavailable || e.Code == CodeOutcomeUnknown }
+
+type wireError struct {
+	Code       Code           `json:"code"`
+	Message    string         `json:"error"`
+	Hint       string         `json:"hint"`
+	Faults     []schema.Fault `json:"faults,omitempty"`
+	RetryAfter int64          `json:"retry_after_seconds,omitzero"`
+}
+
+// MarshalJSON writes code, error and hint, and where they apply faults and
+// retry_after_seconds, which is rounded up.
+func (e Error) MarshalJSON() ([]byte, error) {
+	r := Refusal(&e)
+	return json.Marshal(wireError{r.Code, r.Message, r.Hint, r.Faults, int64((max(r.RetryAfter, 0) + time.Second - 1) / time.Second)})
+}
+
+// UnmarshalJSON reads the text block of a refusal.
+func (e *Error) UnmarshalJSON(data []byte) error {
+	var w wireError
+	err := json.Unmarshal(data, &w)
+	*e = Error{Code: w.Code, Message: w.Message, Hint: w.Hint, Faults: w.Faults, RetryAfter: time.Duration(w.RetryAfter) * time.Second}
+	return err
+}
+
+// scrub passes every text of e through clean, the cause's too.
+func (e *Error) scrub(clean func(string) string) {
+	e.Message, e.Hint = clean(e.Message), clean(e.Hint)
+	for i, f := range e.Faults {
+		e.Faults[i] = schema.Fault{Path: clean(f.Path), Code: schema.Code(clean(string(f.Code))), Rule: clean(f.Rule)}
+	}
+	if cause := e.Cause; cause != nil {
+		e.Cause = &scrubbedError{clean(cause.Error()), func(target error) bool { return errors.Is(cause, target) }}
+	}
+}
+
+// A scrubbedError answers errors.Is for an error that holds a secret, but gives
+// no way to reach it.
+type scrubbedError struct {
+	text string
+	is   func(error) bool
+}
+
+func (e *scrubbedError) Error() string        { return e.text }
+func (e *scrubbedError) Is(target error) bool { return e.is(target) }

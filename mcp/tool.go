@@ -1,0 +1,168 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// Steps are what a family does for one tool. The registry runs them in the
+// order written here and stops at the first error, except that Finish always
+// runs. Only Access and Handle are needed.
+//
+// S is the family's state for one call. Access makes it and the others get it.
+type Steps[S, In, Out any] struct {
+	// Access decides whether the caller may use the tool. It also decides
+	// listings, so it must have no effects.
+	Access func(context.Context, Caller) (S, error)
+
+	// Admit spends what a call costs, such as a rate limit.
+	// After it the arguments are repaired, if that is on, and parsed.
+	Admit func(context.Context, S) error
+
+	// Around wraps run, which is Handle, normalizing its output and Bind.
+	// It may answer without run, as a replay does, but then checks its output itself.
+	Around func(ctx context.Context, s S, in In, run func(context.Context, S) (Out, error)) (Out, error)
+
+	// Handle does the work.
+	Handle func(context.Context, S, In) (Out, error)
+
+	// Bind checks that a valid output answers this input.
+	Bind func(S, In, Out) error
+
+	// Images returns the image blocks that go with an output.
+	Images func(context.Context, S, Out) ([]Content, error)
+
+	// Scrub removes the input's secrets from each text of a refusal and its cause.
+	Scrub func(in In, text string) string
+
+	// Finish hears how the call ended: refusal is nil for a success. Its S is
+	// whatever Access returned, even beside an error. An error of its own
+	// replaces the outcome.
+	Finish func(ctx context.Context, s S, refusal *Error) error
+}
+
+// A Tool is a definition with the steps that serve it.
+type Tool struct {
+	*Definition
+	err    error
+	access func(context.Context, Caller) error
+	serve  func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error)
+}
+
+// NewTool joins a contract and its steps. [NewRegistry] reports any mistake in them.
+func NewTool[S, In, Out any](c Contract[In, Out], steps Steps[S, In, Out]) Tool {
+	t := Tool{Definition: c.Definition(), err: c.check()}
+	if steps.Access == nil || steps.Handle == nil {
+		t.err = errors.Join(t.err, errors.New("it needs the steps Access and Handle"))
+	}
+	t.access = func(ctx context.Context, caller Caller) error {
+		_, err := steps.Access(ctx, caller)
+		return err
+	}
+	t.serve = func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error) {
+		call := toolCall[S, In, Out]{contract: &c, steps: &steps}
+		return call.serve(ctx, caller, args)
+	}
+	return t
+}
+
+// A toolCall takes one call through the steps.
+type toolCall[S, In, Out any] struct {
+	contract *Contract[In, Out]
+	steps    *Steps[S, In, Out]
+	state    S
+	in       In
+}
+
+func (c *toolCall[S, In, Out]) serve(ctx context.Context, caller Caller, args func() []byte) (Result, *Error) {
+	var result Result
+	refusal := c.refusal(protect(func() (err error) {
+		if err = c.receive(ctx, caller, args); err == nil {
+			result, err = c.answer(ctx)
+		}
+		return err
+	}))
+	if c.steps.Finish != nil {
+		if err := protect(func() error { return c.steps.Finish(ctx, c.state, refusal) }); err != nil {
+			refusal = c.refusal(err)
+		}
+	}
+	return result, refusal
+}
+
+func (c *toolCall[S, In, Out]) receive(ctx context.Context, caller Caller, args func() []byte) (err error) {
+	if c.state, err = c.steps.Access(ctx, caller); err != nil {
+		return err
+	}
+	if c.steps.Admit != nil {
+		if err := c.steps.Admit(ctx, c.state); err != nil {
+			return err
+		}
+	}
+	c.in, err = c.contract.parse(args())
+	return InvalidArguments(err)
+}
+
+func (c *toolCall[S, In, Out]) answer(ctx context.Context) (_ Result, err error) {
+	var out Out
+	if c.steps.Around != nil {
+		out, err = c.steps.Around(ctx, c.state, c.in, c.run)
+	} else {
+		out, err = c.run(ctx, c.state)
+	}
+	var images []Content
+	if err == nil && c.steps.Images != nil {
+		images, err = c.steps.Images(ctx, c.state, out)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	output, err := schema.Marshal(out)
+	return NewResult(output, images...), err
+}
+
+// run has its own protection, because Around may call it on another goroutine.
+func (c *toolCall[S, In, Out]) run(ctx context.Context, state S) (out Out, err error) {
+	err = protect(func() error {
+		if out, err = c.steps.Handle(ctx, state, c.in); err != nil {
+			return err
+		}
+		if out, err = schema.Normalize(out); err == nil && c.steps.Bind != nil {
+			err = c.steps.Bind(state, c.in, out)
+		}
+		if err != nil {
+			// Whatever Bind returned, the handler has run: this is no refusal.
+			return &Error{Code: CodeUnavailable, Cause: fmt.Errorf("the handler's output is not valid: %w", err)}
+		}
+		return nil
+	})
+	return out, err
+}
+
+func (c *toolCall[S, In, Out]) refusal(err error) *Error {
+	var refusal *Error
+	// An error's own methods can panic too, as those of a nil pointer do.
+	if protect(func() error {
+		if refusal = Refusal(err); refusal != nil && c.steps.Scrub != nil {
+			refusal.scrub(func(text string) string { return c.steps.Scrub(c.in, text) })
+		}
+		return nil
+	}) != nil {
+		return Refusal(fmt.Errorf("an error of type %T panicked", err))
+	}
+	return refusal
+}
+
+// protect returns a panic of f as an error.
+func protect(f func() error) (err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = fmt.Errorf("panic: %v\n%s", v, debug.Stack())
+		}
+	}()
+	return f()
+}

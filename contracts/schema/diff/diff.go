@@ -111,7 +111,10 @@ func compare(before, after json.RawMessage, s side) ([]Change, error) {
 	}
 	c.enqueue("", both(c.docs, func(d *tree.Document) []*tree.Value { return []*tree.Value{d.Root} }))
 	for ; len(c.pending) > 0 && c.budget > 0; c.pending = c.pending[1:] {
-		c.schemas(c.pending[0])
+		settled := len(c.changes)
+		if c.schemas(c.pending[0]); c.budget <= 0 {
+			c.changes = c.changes[:settled] // a task cut short may have misjudged
+		}
 	}
 	if c.budget <= 0 {
 		c.report("", Unsure, "the schemas are too entangled to compare in full")

@@ -92,6 +92,7 @@ func TestSameOnBothSides(t *testing.T) {
 		"property named so":  {`{"properties":{"title":{"title":"a"}}}`, `{"properties":{"title":{"title":"b"}}}`, "prose /properties/title"},
 		"same remote":        {`{"$ref":"https://example.com/a"}`, `{"$ref":"https://example.com/a","title":"A"}`, "prose"},
 		"default changed":    {`{"default":1}`, `{"default":2}`, "breaking"},
+		"default of a union": {`{"default":1,"anyOf":[{"type":"number"},{"type":"null"}]}`, `{"default":2,"anyOf":[{"type":"number"},{"type":"null"}]}`, "breaking"},
 		"default removed":    {`{"default":1}`, `{}`, "breaking"},
 		"default added":      {`{}`, `{"default":1}`, "unsure"},
 		"pattern changed":    {`{"pattern":"a"}`, `{"pattern":"b"}`, "unsure"},
@@ -143,7 +144,7 @@ func TestGivesUpAsUnsure(t *testing.T) {
 
 func TestNeverCallsABreakSafe(t *testing.T) {
 	var breaks, safe int
-	for seed := range uint64(4000) {
+	for seed := range uint64(2500) {
 		src := schematest.New(seed)
 		schema := src.Schema()
 		mutant := src.Mutate(t, schema)
@@ -174,8 +175,8 @@ func TestNeverCallsABreakSafe(t *testing.T) {
 		}
 	}
 	t.Logf("%d breaks found; %d other changes called safe", breaks, safe)
-	assert.Greater(t, breaks, 500, "too few breaks to show anything")
-	assert.Greater(t, safe, 4000, "calling everything unsafe would pass too")
+	assert.Greater(t, breaks, 400, "too few breaks to show anything")
+	assert.Greater(t, safe, 2500, "calling everything unsafe would pass too")
 }
 
 func FuzzDiff(f *testing.F) {

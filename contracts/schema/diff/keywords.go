@@ -15,6 +15,7 @@ func (c *comparison) keywords(path string, kind tree.Types, v pair[*variant]) {
 		return
 	}
 	c.annotations(path, v)
+	path += v.after.path
 	if kind != tree.Null {
 		c.values(path, v)
 	}
@@ -35,21 +36,28 @@ func (c *comparison) keywords(path string, kind tree.Types, v pair[*variant]) {
 }
 
 func (c *comparison) annotations(path string, v pair[*variant]) {
+	// What changed beside a union is reported there, not at each branch.
+	report := func(keyword string, class Class, message string) {
+		if differ(both(v, func(v *variant) []*tree.Value { return (&variant{parts: v.parts[:v.shared]}).all(keyword) })) {
+			c.report(path, class, message)
+		} else {
+			c.report(path+v.after.path, class, message)
+		}
+	}
 	for _, keyword := range proseKeywords {
-		words := both(v, func(v *variant) []*tree.Value { return v.all(keyword) })
-		if differ(words) {
-			c.report(path, Prose, keyword+" changed")
+		if differ(both(v, func(v *variant) []*tree.Value { return v.all(keyword) })) {
+			report(keyword, Prose, keyword+" changed")
 		}
 	}
 	defaults := both(v, func(v *variant) []*tree.Value { return v.all("default") })
 	switch {
 	case !differ(defaults):
 	case defaults.before == nil:
-		c.report(path, Unsure, "default "+quote(defaults.after)+" added; it may not be what absence meant before")
+		report("default", Unsure, "default "+quote(defaults.after)+" added; it may not be what absence meant before")
 	case defaults.after == nil:
-		c.report(path, Breaking, "default "+quote(defaults.before)+" removed")
+		report("default", Breaking, "default "+quote(defaults.before)+" removed")
 	default:
-		c.report(path, Breaking, "default changed from "+quote(defaults.before)+" to "+quote(defaults.after))
+		report("default", Breaking, "default changed from "+quote(defaults.before)+" to "+quote(defaults.after))
 	}
 }
 

@@ -78,7 +78,7 @@ func (c *comparison) match(path string, kind tree.Types, left pair[[]*variant]) 
 		return slices.ContainsFunc(variants, func(v *variant) bool { return v.types == kind && !v.listed && v.bare() })
 	})
 	if len(left.before) == 1 && len(left.after) == 1 {
-		c.keywords(path+left.after[0].path, kind, pair[*variant]{left.before[0], left.after[0]})
+		c.keywords(path, kind, pair[*variant]{left.before[0], left.after[0]})
 		return
 	}
 	for _, label := range []func(*variant) string{(*variant).spelling, (*variant).outline, (*variant).tags} {
@@ -93,7 +93,7 @@ func (c *comparison) match(path string, kind tree.Types, left pair[[]*variant]) 
 				after := waiting[key][0]
 				waiting[key] = waiting[key][1:]
 				paired[before], paired[after] = true, true
-				c.keywords(path+after.path, kind, pair[*variant]{before, after})
+				c.keywords(path, kind, pair[*variant]{before, after})
 			}
 		}
 		left = both(left, func(variants []*variant) []*variant {

@@ -127,27 +127,16 @@ func (v *variant) rules(kind tree.Types) []rule {
 }
 
 func (c *comparison) rules(path string, rules pair[[]rule]) {
-	var removed []rule
-	kept := make([]bool, len(rules.after))
-	for _, before := range rules.before {
-		found := false
-		for i, after := range rules.after {
-			if c.budget--; c.budget > 0 && c.sameRule(before, after) {
-				kept[i], found = true, true
-			}
-		}
-		if !found {
-			removed = append(removed, before)
-		}
+	removed := lacking(rules.before, rules.after, c.sameRule)
+	added := lacking(rules.after, rules.before, func(after, before rule) bool { return c.sameRule(before, after) })
+	lost, changed := make(map[string]bool), make(map[string]bool)
+	for _, r := range removed {
+		lost[r.name] = true
 	}
-	changed := make(map[string]bool)
-	for i, r := range rules.after {
-		switch {
-		case kept[i]:
-		case slices.ContainsFunc(removed, func(old rule) bool { return old.name == r.name }):
-			changed[r.name] = true
+	for _, r := range added {
+		if changed[r.name] = lost[r.name]; lost[r.name] {
 			c.report(path, Unsure, r.label()+" changed")
-		default:
+		} else {
 			c.report(path, r.class(c.narrower), r.label()+" added")
 		}
 	}
@@ -156,6 +145,21 @@ func (c *comparison) rules(path string, rules pair[[]rule]) {
 			c.report(path, r.class(c.wider), r.label()+" removed")
 		}
 	}
+}
+
+// lacking returns the rules of a that have no like in b. Rules mostly keep
+// their order, so each search starts after the last match.
+func lacking(a, b []rule, same func(a, b rule) bool) []rule {
+	next := 0
+	return slices.DeleteFunc(slices.Clone(a), func(r rule) bool {
+		for range b {
+			next++
+			if same(r, b[(next-1)%len(b)]) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func (r rule) label() string {

@@ -9,7 +9,7 @@ import (
 // sameRule reports whether two rules are written alike, prose aside, in all
 // that their references lead to.
 func (c *comparison) sameRule(before, after rule) bool {
-	if before.name != after.name {
+	if c.budget--; c.budget <= 0 || before.name != after.name {
 		return false
 	}
 	m := matcher{c, make(map[pair[*tree.Value]]bool)}

@@ -13,6 +13,7 @@ type variant struct {
 	doc    *tree.Document
 	path   string        // of the chosen branch, relative to the schema
 	parts  []*tree.Value // as tree.Document.Parts gives them
+	shared int           // how many of the parts lie outside every union
 	opened []union
 	types  tree.Types
 	values []*tree.Value // if listed, the only values allowed
@@ -35,6 +36,9 @@ func (c *comparison) variants(doc *tree.Document, schemas []*tree.Value) []*vari
 	expand = func(v variant, schemas ...*tree.Value) {
 		own := doc.Parts(schemas...)
 		v.parts = slices.Concat(v.parts, own)
+		if v.opened == nil {
+			v.shared = len(own)
+		}
 		c.budget -= weight(v.parts)
 		keyword, branches := v.unionAmong(own)
 		if branches == nil || room == 0 || c.budget <= 0 {

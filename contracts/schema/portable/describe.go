@@ -23,6 +23,9 @@ type draft struct {
 // maxQuote is the length beyond which a quoted rule is of no help to a model.
 const maxQuote = 160
 
+// epsilon, as a minimum, is a common way to write "positive".
+const epsilon = 0x1p-52
+
 // newDraft puts the parts' rules into words, but for the branches of union,
 // which are written out.
 func newDraft(out *tree.Value, parts []*tree.Value, union *tree.Value, at place) *draft {
@@ -58,8 +61,8 @@ func newDraft(out *tree.Value, parts []*tree.Value, union *tree.Value, at place)
 			d.hint("Must not match %s", s.Get("not").Get("pattern").Text())
 		}
 	}
-	if v := tree.First(parts, "default"); v != nil && len(v.JSON()) <= maxQuote {
-		d.say("Default " + string(v.JSON()))
+	if v := string(ownDefault(parts).JSON()); v != "" && v != "[]" && v != "{}" && len(v) <= maxQuote {
+		d.say("Default " + v)
 	}
 	return d
 }
@@ -84,8 +87,12 @@ func limits(parts []*tree.Value) string {
 			words = append(words, prefix+text)
 		}
 	}
-	add("above ", number(parts, "exclusiveMinimum"))
-	add("", span(number(parts, "minimum"), number(parts, "maximum")))
+	above, minimum := number(parts, "exclusiveMinimum"), number(parts, "minimum")
+	if n, _ := strconv.ParseFloat(minimum, 64); above == "" && n > 0 && n <= epsilon {
+		above, minimum = "0", ""
+	}
+	add("above ", above)
+	add("", span(minimum, number(parts, "maximum")))
 	add("below ", number(parts, "exclusiveMaximum"))
 	add("a multiple of ", number(parts, "multipleOf"))
 	add("format ", tree.First(parts, "format").Text())

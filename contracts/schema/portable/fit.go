@@ -17,6 +17,7 @@ func fit(doc *tree.Document) *tree.Value {
 	for depth := deepest; ; depth-- {
 		w := newWriter(doc, depth)
 		root := w.root()
+		depth = max(1, slices.MaxFunc(w.written, func(a, b *draft) int { return a.depth - b.depth }).depth)
 		if len(w.written) > maxSchemas && depth > 1 {
 			continue
 		}

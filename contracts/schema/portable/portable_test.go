@@ -37,6 +37,15 @@ func TestInputProperty(t *testing.T) {
 		"exclusive bound": {
 			`{"type":"number","exclusiveMinimum":0,"maximum":32}`,
 			`{"type":"number","minimum":0,"maximum":32,"description":"Above 0, at most 32."}`},
+		"epsilon": {
+			`{"minimum":2.220446049250313e-16}`,
+			`{"minimum":2.220446049250313e-16,"description":"Above 0."}`},
+		"default of a record": {
+			`{"type":"object","properties":{"a":{"default":1}},"default":{"a":1}}`,
+			`{"type":"object","properties":{"a":{"default":1,"description":"Default 1."}}}`},
+		"long pattern": {
+			`{"type":"string","pattern":"` + strings.Repeat("[a-z]", 12) + `","description":"Letters."}`,
+			`{"type":"string","description":"Letters."}`},
 		"type list": {
 			`{"type":["string","null"],"minLength":1}`,
 			`{"anyOf":[{"type":"string","minLength":1},{"type":"null"}],"description":"At least 1 character."}`},
@@ -104,6 +113,11 @@ func TestInputFitsBudget(t *testing.T) {
 		assert.Equal(t, 30, strings.Count(got, "A count."))
 		assert.Equal(t, 30, strings.Count(got, "At most 9."))
 		assert.Contains(t, got, "More words.", "no more is cut than must be")
+	})
+	t.Run("lengths of texts go before prose", func(t *testing.T) {
+		got := input(t, object(70, `{"type":"string","maxLength":9,"description":"The name of it."}`))
+		assert.Equal(t, 70, strings.Count(got, "The name of it."))
+		assert.Less(t, strings.Count(got, "At most 9 characters."), 70)
 	})
 	t.Run("deep structure goes before shallow", func(t *testing.T) {
 		got := input(t, object(20, object(20, `{"type":"string"}`)))

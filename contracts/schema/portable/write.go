@@ -82,8 +82,16 @@ func (w *writer) schema(at place, schemas ...*tree.Value) *tree.Value {
 		}
 		out.Replace(anyOf(branches))
 	}
-	out.Add("default", tree.First(parts, "default"))
-	return out
+	return out.Add("default", ownDefault(parts))
+}
+
+// ownDefault returns the default, unless it is that of a record, whose
+// properties have their own.
+func ownDefault(parts []*tree.Value) *tree.Value {
+	if tree.First(parts, "properties") != nil {
+		return nil
+	}
+	return tree.First(parts, "default")
 }
 
 // nests reports whether writing s leads to other schemas.
@@ -113,7 +121,7 @@ func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types
 	if types&tree.String != 0 {
 		keep("minLength", "minLength")
 		keep("maxLength", "maxLength")
-		if pattern := tree.First(parts, "pattern"); pattern.Is(tree.String) && compilesEverywhere(pattern.Text()) {
+		if pattern := tree.First(parts, "pattern"); pattern.Is(tree.String) && worthListing(pattern.Text()) {
 			out.Add("pattern", pattern)
 		}
 	}
@@ -129,7 +137,13 @@ func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types
 	}
 }
 
-func compilesEverywhere(pattern string) bool {
+// worthListing reports whether every client compiles the pattern, and it is
+// short enough to tell a model more than it costs.
+func worthListing(pattern string) bool {
+	const maxPattern = 56
+	if len(pattern) > maxPattern {
+		return false
+	}
 	_, err := regexp.Compile(pattern)
 	return err == nil && clients.ReadPattern(pattern).Unicode
 }

@@ -125,6 +125,15 @@ func (e *Error) Unwrap() error { return e.Cause }
 // After a failure something may have changed.
 func (e *Error) IsFailure() bool { return e.Code == CodeUnavailable || e.Code == CodeOutcomeUnknown }
 
+// RPCCode returns the JSON-RPC error code for a refusal that is not sent as a
+// tool result: -32603 for a failure, and otherwise -32602.
+func (e *Error) RPCCode() int64 {
+	if e.IsFailure() {
+		return -32603
+	}
+	return -32602
+}
+
 type wireError struct {
 	Code       Code           `json:"code"`
 	Message    string         `json:"error"`

@@ -121,6 +121,7 @@ type List struct {
 	Items              Constraint // applies to each item; may be nil
 	MinItems, MaxItems int        // zero means no limit
 	UniqueItems        bool
+	UniqueBy           string // a key in which the records of the list must differ
 
 	// Fold, if set, maps the strings of a unique list to the form in which they
 	// must differ, such as lower case.
@@ -133,11 +134,15 @@ func (c List) apply(n *node) error {
 	}
 	n.description, n.unique, n.fold = c.Description, c.UniqueItems, c.Fold
 	n.minSize, n.maxSize = c.MinItems, cmp.Or(c.MaxItems, unbounded)
-	if c.Items == nil {
-		return nil
+	var err error
+	if c.UniqueBy != "" {
+		err = n.applyKeyword("uniqueBy", c.UniqueBy)
 	}
-	n.elem = n.elem.variant()
-	return c.Items.apply(n.elem)
+	if c.Items != nil {
+		n.elem = n.elem.variant()
+		err = errors.Join(err, c.Items.apply(n.elem))
+	}
+	return err
 }
 
 // A Ruler is a record with rules between its fields.

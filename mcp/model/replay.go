@@ -1,0 +1,131 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/idempotency"
+	"github.com/assetmcp/assetmcp/mcp"
+)
+
+// An operation is the input of a tool that changes something.
+type operation interface {
+	Fingerprint(requester string) (idempotency.Fingerprint, error)
+	key() (tool string, key IdempotencyKey)
+}
+
+func (in ResolveInput) key() (string, IdempotencyKey) { return ToolResolve, in.IdempotencyKey }
+func (in ConfirmInput) key() (string, IdempotencyKey) { return ToolConfirm, in.IdempotencyKey }
+func (in RetryInput) key() (string, IdempotencyKey)   { return ToolRetry, in.IdempotencyKey }
+func (in CancelInput) key() (string, IdempotencyKey)  { return ToolCancel, in.IdempotencyKey }
+func (in RebuildInput) key() (string, IdempotencyKey) { return ToolRebuild, in.IdempotencyKey }
+
+// once runs an operation at most once for its key.
+type once[In operation, Out any] struct {
+	*server
+
+	// gate, if set, decides the access that depends on the input. It comes
+	// before the store is asked, so it holds for a replay too.
+	gate func(context.Context, Call, In) error
+
+	// replay checks a stored output before it is given again.
+	replay func(context.Context, Call, In, *Out) error
+}
+
+func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(context.Context, *session) (Out, error)) (out Out, err error) {
+	if o.gate != nil {
+		if err := o.gate(ctx, ss.Call, in); err != nil {
+			return out, err
+		}
+	}
+	fp, err := in.Fingerprint(ss.Requester)
+	if err != nil {
+		return out, err
+	}
+	tool, name := in.key()
+	key := idempotency.Key{Requester: ss.Requester, Tool: tool, IdempotencyKey: string(name)}
+
+	var runErr error
+	stored, replayed, err := o.guard.Do(ctx, key, fp, func(ctx context.Context, op idempotency.OperationID) ([]byte, error) {
+		ss.Operation = op
+		switch out, runErr = run(ctx, ss); {
+		case runErr == nil:
+			return schema.Marshal(out)
+		case mcp.Refusal(runErr).IsFailure():
+			return nil, runErr
+		}
+		return nil, idempotency.Unchanged(runErr)
+	})
+	switch {
+	case runErr != nil:
+		return out, runErr
+	case err != nil:
+		return out, replayRefusal(err)
+	case !replayed:
+		return out, nil
+	}
+	if out, err = schema.Parse[Out](stored); err != nil {
+		return out, fmt.Errorf("model: the stored result is not valid: %w", err)
+	}
+	return out, o.replay(ctx, ss.Call, in, &out)
+}
+
+// replayRefusal words the reason for which the guard did not run an operation.
+func replayRefusal(err error) error {
+	var running *idempotency.InProgressError
+	switch {
+	case errors.Is(err, idempotency.ErrOutcomeUnknown):
+		return &mcp.Error{Code: mcp.CodeOutcomeUnknown, Cause: err}
+	case errors.As(err, &running):
+		return &mcp.Error{Code: mcp.CodeInProgress, RetryAfter: running.RetryAfter}
+	case errors.Is(err, idempotency.ErrConflict):
+		return &mcp.Error{
+			Code:    mcp.CodeConflict,
+			Message: "The idempotency key was already used with other arguments.",
+			Hint:    "To repeat that operation, send its arguments unchanged. For a different operation, use a new key.",
+		}
+	case errors.Is(err, idempotency.ErrQuota):
+		return &mcp.Error{
+			Code:    mcp.CodeRateLimited,
+			Message: "The caller has started too many operations with this tool.",
+			Hint:    "Do not start more for now. Keys that were used before still get their answers.",
+		}
+	}
+	return &mcp.Error{Code: mcp.CodeUnavailable, Cause: err}
+}
+
+// stillOwns checks that a stored resolution is the one with that id, and is the
+// requester's today.
+func (s *server) stillOwns(ctx context.Context, call Call, id contracts.Segment, stored *Resolution) error {
+	r, err := s.record(ctx, call, id)
+	if err != nil {
+		return err
+	}
+	var f schema.Faults
+	stored.checkID(id, &f)
+	stored.checkRanker(r.Request, &f)
+	return f.Err()
+}
+
+// checkingRecovery keeps a recovered result out of the store unless it is a
+// valid output, since the store would give it for the rest of the key's life.
+func checkingRecovery(opts idempotency.Options) *idempotency.Options {
+	settle := opts.Recover
+	if settle == nil {
+		return &opts
+	}
+	definitions := Definitions()
+	opts.Recover = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
+		outcome, output, err := settle(ctx, key, op)
+		if err == nil && outcome == idempotency.Happened {
+			i := slices.IndexFunc(definitions, func(d *mcp.Definition) bool { return d.Name() == key.Tool })
+			output, err = definitions[i].NormalizeOutput(output)
+		}
+		return outcome, output, err
+	}
+	return &opts
+}

@@ -1,0 +1,128 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/idempotency"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/review"
+)
+
+// Options configure [Tools]. Flags and Replays are required.
+type Options struct {
+	// Flags evaluates the feature flags, such as [contracts.FlagUnifiedAssets].
+	Flags mcp.Flags
+
+	// Replays remembers each operation, so that it runs at most once. Replicas
+	// must share it; [idempotency.NewMemoryStore] suits a single process.
+	Replays idempotency.Store
+
+	// Replay tunes that protocol. A result that its Recover returns is the
+	// tool's output as JSON, and is checked like any other.
+	Replay idempotency.Options
+
+	// Requester returns the id under which a caller owns resolutions and replay
+	// records: one line of up to 256 characters with no link, and no other
+	// caller's. The default is [RequesterID]. Supply your own if subjects come
+	// from several issuers, or ids are already stored.
+	Requester func(mcp.Caller) string
+
+	// Images says how closely previews and originals are checked.
+	Images review.Options
+}
+
+// Tools returns the eight tools and five resource templates, served by backend.
+func Tools(backend Backend, opts Options) mcp.Family {
+	if backend == nil || opts.Flags == nil || opts.Replays == nil {
+		return mcp.Family{Err: errors.New("model: Tools needs a backend, Options.Flags and Options.Replays")}
+	}
+	if opts.Requester == nil {
+		opts.Requester = RequesterID
+	}
+	s := &server{backend: backend, opts: opts}
+	var err error
+	if s.guard, err = idempotency.NewGuard(opts.Replays, checkingRecovery(opts.Replay)); err != nil {
+		return mcp.Family{Err: err}
+	}
+	return mcp.Family{
+		Tools:     []mcp.Tool{s.rankers(), s.search(), s.resolve(), s.get(), s.confirm(), s.retry(), s.cancel(), s.rebuild()},
+		Resources: []mcp.Resources{s.resources()},
+	}
+}
+
+// A server puts the rules around a backend.
+type server struct {
+	backend Backend
+	opts    Options
+	guard   *idempotency.Guard
+}
+
+// A session is the state of one call.
+type session struct {
+	Call
+	before Record // what the workflow rules saw
+}
+
+// newTool adds the steps that all the tools share.
+func newTool[In, Out any](s *server, c mcp.Contract[In, Out], steps mcp.Steps[*session, In, Out]) mcp.Tool {
+	steps.Access = func(ctx context.Context, caller mcp.Caller) (*session, error) {
+		if err := c.Descriptor.Requires.Check(ctx, s.opts.Flags, caller); err != nil {
+			return nil, err
+		}
+		call, err := s.newCall(caller)
+		return &session{Call: call}, err
+	}
+	return mcp.NewTool(c, steps)
+}
+
+func (s *server) newCall(caller mcp.Caller) (Call, error) {
+	call := Call{Caller: caller, Requester: s.opts.Requester(caller), Flags: s.opts.Flags}
+	if _, err := schema.Normalize(requesterID{contracts.Prose(call.Requester)}); err != nil {
+		return Call{}, fmt.Errorf("model: Options.Requester: %w", err)
+	}
+	return call, nil
+}
+
+// record returns a resolution of the requester's.
+func (s *server) record(ctx context.Context, call Call, id contracts.Segment) (Record, error) {
+	r, err := s.backend.Record(ctx, call, id)
+	if err != nil {
+		return Record{}, plainNotFound(err)
+	}
+	return r.Check(id, call.Requester)
+}
+
+// plainNotFound drops a backend's own words for what is missing, which would
+// tell it from what is someone else's.
+func plainNotFound(err error) error {
+	if hasCode(err, mcp.CodeNotFound) {
+		return ErrNotFound
+	}
+	return err
+}
+
+func previews[Out reviewed](s *server) func(context.Context, *session, Out) ([]mcp.Content, error) {
+	return func(ctx context.Context, ss *session, out Out) (blocks []mcp.Content, err error) {
+		if out.envelope() == nil {
+			return nil, nil
+		}
+		// The backend gets a copy, since the output has been checked.
+		subject, err := schema.Normalize(out.envelope().Subject)
+		var images review.Images
+		if err == nil {
+			images, err = s.backend.Previews(ctx, ss.Call, subject)
+		}
+		if err == nil {
+			blocks, err = imageBlocks(out.envelope(), images, &s.opts.Images)
+		}
+		if err != nil {
+			// Even a refusal cannot promise that nothing changed: the handler has run.
+			return nil, &mcp.Error{Code: mcp.CodeUnavailable, Cause: fmt.Errorf("model: the previews: %w", err)}
+		}
+		return blocks, nil
+	}
+}

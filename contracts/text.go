@@ -71,3 +71,11 @@ type ReasonCodes []string
 
 // Constraint implements [schema.Constrained].
 func (ReasonCodes) Constraint() schema.Constraint { return list(reasonCode()) }
+
+// NonBlank is text of any length, kept as written, that is not all white space.
+type NonBlank string
+
+// Constraint implements [schema.Constrained].
+func (NonBlank) Constraint() schema.Constraint {
+	return schema.String{MinLength: 1, Match: schema.Pattern{Expr: `[^\t-\r` + lexical.Blanks + lexical.Separators + `]`, Rule: "must not be blank"}}
+}

@@ -1,0 +1,140 @@
+package pvox
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// MaxAssemblyDepth is the most steps from a [Child] to the root of its assembly.
+const MaxAssemblyDepth = 16
+
+// A Child is one placed part of an assembly. The children of a manifest form one
+// tree, whose root has no parent.
+type Child struct {
+	InstanceID       Token     `json:"instanceId"`
+	ParentInstanceID Token     `json:"parentInstanceId,omitzero"`
+	AssetRef         ChildRef  `json:"assetRef"`
+	Transform        Transform `json:"transform"`
+}
+
+// A ChildRef names the leaf that a child shows. One that exists in the catalogue
+// has Asset; one staged with this candidate has DerivedID, Kind and ContentHash.
+type ChildRef struct {
+	Disposition           Disposition         `json:"disposition" enum:"existing,staged-derived"`
+	Representation        string              `json:"representation" const:"pvox"`
+	Asset                 *contracts.AssetRef `json:"asset,omitzero"`
+	DerivedID             Segment             `json:"derivedId,omitzero"`
+	Kind                  contracts.AssetKind `json:"kind,omitzero" enum:"leaf"`
+	ContentHash           contracts.Hash      `json:"contentHash,omitzero"`
+	BinaryClosureHash     contracts.Hash      `json:"binaryClosureHash"`
+	ProcessingClosureHash contracts.Hash      `json:"processingClosureHash"`
+	ProcessingManifestID  Token               `json:"processingManifestId"`
+	ProcessingManifestURI string              `json:"processingManifestUri"`
+}
+
+const manifestSuffix = "/processing-manifest"
+
+// Conditions implements [schema.Conditional].
+func (ChildRef) Conditions() []schema.Condition {
+	exists := schema.Is("/disposition", DispositionExisting)
+	uriUnder := func(scope string) schema.Condition {
+		return schema.Matches("/processingManifestUri", "^"+scope+manifestSuffix+"$")
+	}
+	return []schema.Condition{
+		onlyWhen(exists, "/asset"),
+		onlyWhen(schema.Is("/disposition", DispositionStagedDerived), "/derivedId", "/kind", "/contentHash"),
+		schema.If(exists).
+			Then(schema.Is("/asset/kind", contracts.KindLeaf), uriUnder(versionURIExpr())).
+			Else(uriUnder(candidateURIExpr() + "/derived/" + segmentExpr)),
+	}
+}
+
+// manifestURI returns where the child's own manifest is served.
+func (r *ChildRef) manifestURI(parent *ProcessingManifest) string {
+	if r.Asset != nil {
+		return versionURI(r.Asset.AssetID, r.Asset.Version) + manifestSuffix
+	}
+	return candidateURI(parent.ResolutionID, parent.CandidateID) + "/derived/" + string(r.DerivedID) + manifestSuffix
+}
+
+// A Transform places a child in its parent. The quaternion has length 1, to
+// within 1e-4, and is not rescaled.
+type Transform struct {
+	TranslationMetres  Vector            `json:"translationMetres"`
+	RotationQuaternion [4]QuaternionPart `json:"rotationQuaternion"`
+	Scale              [3]ScaleFactor    `json:"scale"`
+}
+
+// Rules implements [schema.Ruler].
+func (t *Transform) Rules(f *schema.Faults) {
+	squares := 0.0
+	for _, part := range t.RotationQuaternion {
+		squares += float64(part * part)
+	}
+	f.Check(math.Abs(math.Sqrt(squares)-1) <= 1e-4, "/rotationQuaternion", schema.CodeMismatch, "must have length 1, to within 0.0001")
+}
+
+// A QuaternionPart is a number from -1 to 1.
+type QuaternionPart float64
+
+// Constraint implements [schema.Constrained].
+func (QuaternionPart) Constraint() schema.Constraint { return schema.Number{Minimum: -1, Maximum: 1} }
+
+// A ScaleFactor is above zero and at most [MaxCoordinate].
+type ScaleFactor float64
+
+// Constraint implements [schema.Constrained].
+func (ScaleFactor) Constraint() schema.Constraint {
+	return schema.Number{Minimum: math.SmallestNonzeroFloat64, Maximum: MaxCoordinate}
+}
+
+func (m *ProcessingManifest) checkChildren(f *schema.Faults) {
+	staged, sorted := map[Segment]bool{}, true
+	for i := range m.Children {
+		ref := &m.Children[i].AssetRef
+		f.InItem("/children", i, func() {
+			if i > 0 && m.Children[i].InstanceID <= m.Children[i-1].InstanceID {
+				f.Add("/instanceId", schema.CodeOrder, "must sort after that of the previous child, byte by byte")
+				sorted = false
+			}
+			f.Equal(ref.ProcessingManifestURI == ref.manifestURI(m), "/assetRef/processingManifestUri", "the URI of this child's own manifest")
+			f.Check(!staged[ref.DerivedID], "/assetRef/derivedId", schema.CodeUniqueItems, "must differ from that of every earlier child")
+		})
+		staged[ref.DerivedID] = ref.DerivedID != ""
+	}
+	if sorted && len(m.Children) > 0 {
+		checkTree(f, m.Children)
+	}
+}
+
+// checkTree checks that the sorted children form one tree of bounded depth.
+func checkTree(f *schema.Faults, children []Child) {
+	const none = -1
+	parents, roots := make([]int, len(children)), 0
+	for i := range children {
+		id := children[i].ParentInstanceID
+		parent, found := slices.BinarySearchFunc(children, id, func(c Child, id Token) int { return cmp.Compare(c.InstanceID, id) })
+		if parents[i] = parent; found {
+			continue
+		}
+		if parents[i] = none; id == "" {
+			roots++
+		} else {
+			f.InItem("/children", i, func() { f.Equal(false, "/parentInstanceId", "the instanceId of a child") })
+		}
+	}
+	f.Check(roots == 1, "/children", schema.CodeContains, "must have exactly one child without a parent")
+	for i := range children {
+		ancestor := parents[i]
+		for steps := 0; steps < MaxAssemblyDepth && ancestor != none; steps++ {
+			ancestor = parents[ancestor]
+		}
+		f.InItem("/children", i, func() {
+			f.Check(ancestor == none, "/parentInstanceId", schema.CodeDepth, "must lead to the root in at most 16 steps")
+		})
+	}
+}

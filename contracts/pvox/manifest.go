@@ -1,0 +1,226 @@
+package pvox
+
+import (
+	"slices"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A ProcessingManifest ties one compiled file to all the evidence about it.
+//
+// Normalizing sorts Capabilities. PhysicalProperties and Children must arrive
+// sorted: by region and then property, and by instance id.
+type ProcessingManifest struct {
+	ContractVersion                  ContractVersion            `json:"contractVersion"`
+	Representation                   string                     `json:"representation" const:"pvox"`
+	ManifestID                       Token                      `json:"manifestId"`
+	ResolutionID                     Segment                    `json:"resolutionId"`
+	CandidateID                      Segment                    `json:"candidateId"`
+	Kind                             contracts.AssetKind        `json:"kind"`
+	RequestProfileID                 Token                      `json:"requestProfileId"`
+	RequestSemanticProfileHash       contracts.Hash             `json:"requestSemanticProfileHash"`
+	CapabilityProfileID              CapabilityProfile          `json:"capabilityProfileId"`
+	ContentHash                      contracts.Hash             `json:"contentHash"`
+	BinaryClosureHash                contracts.Hash             `json:"binaryClosureHash"`
+	ProcessingClosureHash            contracts.Hash             `json:"processingClosureHash"`
+	ProcessingClosureAttestation     Attestation                `json:"processingClosureAttestation"`
+	AssemblyClosureHash              contracts.Hash             `json:"assemblyClosureHash"`
+	AssemblyClosureAttestation       Attestation                `json:"assemblyClosureAttestation"`
+	CompilationInputHash             contracts.Hash             `json:"compilationInputHash"`
+	RuntimeRequestProfileHash        contracts.Hash             `json:"runtimeRequestProfileHash"`
+	CoordinateSystem                 contracts.CoordinateSystem `json:"coordinateSystem"`
+	PVOX                             AssetManifest              `json:"pvox"`
+	TechnicalProfile                 TechnicalProfile           `json:"technicalProfile"`
+	RequiredCapabilities             CapabilitySet              `json:"requiredCapabilities"`
+	Capabilities                     [9]CapabilityAssessment    `json:"capabilities" uniqueBy:"capability"`
+	CapabilityEvidenceSetHash        contracts.Hash             `json:"capabilityEvidenceSetHash"`
+	CapabilityEvidenceSetAttestation Attestation                `json:"capabilityEvidenceSetAttestation"`
+	PhysicalRegionInventory          RegionInventory            `json:"physicalRegionInventory"`
+	PhysicalProperties               []PhysicalEvidence         `json:"physicalProperties" maxItems:"1216"`
+	PhysicalEvidenceHash             contracts.Hash             `json:"physicalEvidenceHash"`
+	PhysicalEvidenceAttestation      Attestation                `json:"physicalEvidenceAttestation"`
+	MassPropertiesEvidence           StructuralEvidence         `json:"massPropertiesEvidence"`
+	BondGraphEvidence                StructuralEvidence         `json:"bondGraphEvidence"`
+	InteriorLayerEvidence            StructuralEvidence         `json:"interiorLayerEvidence"`
+	Converter                        CompilerEvidence           `json:"converter"`
+	Fidelity                         FidelityEvidence           `json:"fidelity"`
+	Children                         []Child                    `json:"children" maxItems:"256"`
+	ProcessedAt                      contracts.Timestamp        `json:"processedAt"`
+}
+
+// CompilerEvidence says which compiler turned which inputs into the file.
+type CompilerEvidence struct {
+	CompilerID                Token                      `json:"compilerId"`
+	CompilerVersion           contracts.ImmutableVersion `json:"compilerVersion"`
+	SourceFormat              Token                      `json:"sourceFormat"`
+	SourceContentHash         contracts.Hash             `json:"sourceContentHash"`
+	CanonicalDocumentHash     contracts.Hash             `json:"canonicalDocumentHash"`
+	CompilationInputHash      contracts.Hash             `json:"compilationInputHash"`
+	RuntimeRequestProfileHash contracts.Hash             `json:"runtimeRequestProfileHash"`
+	OutputContentHash         contracts.Hash             `json:"outputContentHash"`
+	EvidenceHash              contracts.Hash             `json:"evidenceHash"`
+	CompiledAt                contracts.Timestamp        `json:"compiledAt"`
+}
+
+func (e *CompilerEvidence) copies(c copier, file *AssetManifest) {
+	claim(c, "/sourceContentHash", &e.SourceContentHash, file.SourceContentHash, "that of pvox")
+	claim(c, "/canonicalDocumentHash", &e.CanonicalDocumentHash, file.CanonicalDocumentHash, "that of pvox")
+	claim(c, "/compilationInputHash", &e.CompilationInputHash, file.CompilationInputHash, "that of pvox")
+	claim(c, "/runtimeRequestProfileHash", &e.RuntimeRequestProfileHash, file.RuntimeRequestProfileHash, "that of pvox")
+	claim(c, "/outputContentHash", &e.OutputContentHash, file.Artifact.SHA256, "pvox.artifact.sha256")
+}
+
+// Conditions implements [schema.Conditional].
+func (ProcessingManifest) Conditions() []schema.Condition {
+	hasChildren := schema.NonEmpty("/children")
+	return []schema.Condition{
+		inDomain("/processingClosureAttestation", DomainProcessingClosure),
+		inDomain("/assemblyClosureAttestation", DomainAssemblyClosure),
+		inDomain("/capabilityEvidenceSetAttestation", DomainCapabilitySet),
+		inDomain("/physicalEvidenceAttestation", DomainPhysicalEvidence),
+		schema.Contains("/requiredCapabilities", CapabilityRendering),
+		schema.If(schema.Is("/kind", contracts.KindLeaf)).
+			Then(schema.Not(hasChildren), schema.Is("/technicalProfile/partitionCount", 1)).
+			Else(hasChildren),
+	}
+}
+
+// Rules implements [schema.Ruler].
+func (m *ProcessingManifest) Rules(f *schema.Faults) {
+	m.copies(copier{f})
+	m.checkHashes(f)
+	m.checkProfile(f)
+	m.checkPageKinds(f)
+	m.checkRegions(f)
+	m.checkPhysicalProperties(f)
+	m.checkStructures(f)
+	m.checkFidelity(f)
+	m.checkChildren(f)
+	m.checkProcessedLast(f)
+
+	// Last, so that the paths of faults are those of the input.
+	slices.SortFunc(m.Capabilities[:], func(a, b CapabilityAssessment) int { return a.Capability.position() - b.Capability.position() })
+}
+
+// copies ties the manifest, and each piece of evidence in it, to the file.
+func (m *ProcessingManifest) copies(c copier) {
+	const subject, closure = "/subjectContentHash", "pvox.binaryClosureHash"
+	file, inventory := &m.PVOX, &m.PhysicalRegionInventory
+
+	mirror(c, "/contentHash", &m.ContentHash, file.Artifact.SHA256, "pvox.artifact.sha256")
+	mirror(c, "/binaryClosureHash", &m.BinaryClosureHash, file.BinaryClosureHash, closure)
+	mirror(c, "/compilationInputHash", &m.CompilationInputHash, file.CompilationInputHash, "that of pvox")
+	mirror(c, "/runtimeRequestProfileHash", &m.RuntimeRequestProfileHash, file.RuntimeRequestProfileHash, "that of pvox")
+	mirror(c, "/physicalRegionInventory"+subject, &inventory.SubjectContentHash, file.BinaryClosureHash, closure)
+	mirror(c, "/physicalRegionInventory/validationEvidenceHash", &inventory.ValidationEvidenceHash, file.ValidationEvidenceHash, "that of pvox")
+	mirror(c, "/fidelity/pvoxBinaryClosureHash", &m.Fidelity.PVOXBinaryClosureHash, file.BinaryClosureHash, closure)
+	claim(c, "/fidelity/canonicalDocumentHash", &m.Fidelity.CanonicalDocumentHash, file.CanonicalDocumentHash, "that of pvox")
+	c.in("/converter", func() { m.Converter.copies(c, file) })
+
+	for i := range m.Capabilities {
+		c.inItem("/capabilities", i, func() { mirror(c, subject, &m.Capabilities[i].SubjectContentHash, file.BinaryClosureHash, closure) })
+	}
+	for i := range m.PhysicalProperties {
+		c.inItem("/physicalProperties", i, func() {
+			mirror(c, subject, &m.PhysicalProperties[i].SubjectContentHash, file.BinaryClosureHash, closure)
+		})
+	}
+	for _, s := range m.structures() {
+		c.in(s.path, func() {
+			claim(c, "/kind", &s.evidence.Kind, s.kind, string(s.kind))
+			mirror(c, subject, &s.evidence.SubjectContentHash, file.BinaryClosureHash, closure)
+			mirror(c, "/physicalInventoryHash", &s.evidence.PhysicalInventoryHash, inventory.InventoryHash, "physicalRegionInventory.inventoryHash")
+		})
+	}
+}
+
+func (m *ProcessingManifest) checkHashes(f *schema.Faults) {
+	m.ProcessingClosureAttestation.check(f, "/processingClosureAttestation", m.ProcessingClosureHash)
+	m.AssemblyClosureAttestation.check(f, "/assemblyClosureAttestation", m.AssemblyClosureHash)
+	m.CapabilityEvidenceSetAttestation.check(f, "/capabilityEvidenceSetAttestation", m.CapabilityEvidenceSetHash)
+	m.PhysicalEvidenceAttestation.check(f, "/physicalEvidenceAttestation", m.PhysicalEvidenceHash)
+	if m.Kind == contracts.KindLeaf {
+		f.Check(m.AssemblyClosureHash != m.BinaryClosureHash, "/assemblyClosureHash", schema.CodeForbidden, "must differ from binaryClosureHash")
+	}
+	if artifact := &m.PVOX.Artifact; !artifact.URI.inCatalog() {
+		f.Check(artifact.URI == CandidateArtifactURI(m.ResolutionID, m.CandidateID, artifact.SHA256),
+			"/pvox/artifact/uri", schema.CodeMismatch, "must have the manifest's resolutionId and candidateId")
+	}
+}
+
+// checkProfile holds the technical profile against the asset manifest.
+func (m *ProcessingManifest) checkProfile(f *schema.Faults) {
+	p, file := &m.TechnicalProfile, &m.PVOX
+	bricks := 0
+	for _, lod := range file.LODs {
+		bricks += lod.BrickCount
+	}
+	reach := contracts.Metres(float64(file.LODs[0].CellSizeMetres) * float64(int(BrickEdge)<<p.HierarchyDepth))
+	f.In("/technicalProfile", func() {
+		f.Equal(p.SectionCount == file.SectionCount, "/sectionCount", "that of pvox")
+		f.Equal(p.GeometryMode == file.GeometryMode, "/geometryMode", "that of pvox")
+		f.Equal(p.Bounds == file.Bounds, "/boundsMetres", "that of pvox")
+		f.Equal(p.PageCount == len(file.Pages), "/pageCount", "the number of pvox.pages") // and so the byte lengths agree
+		f.Equal(p.LODCount == len(file.LODs), "/lodCount", "the number of pvox.lods")
+		f.Equal(p.BrickCount == bricks, "/brickCount", "the sum over pvox.lods")
+		f.Check(p.MaximumPartitionExtentMetres <= reach || near(p.MaximumPartitionExtentMetres, reach),
+			"/maximumPartitionExtentMetres", schema.CodeMaximum, "must be at most what hierarchyDepth spans in bricks of the finest level")
+	})
+}
+
+func (m *ProcessingManifest) checkPageKinds(f *schema.Faults) {
+	var metadata, structure, collision, finestCollision bool
+	for _, page := range m.PVOX.Pages {
+		switch page.PageKind {
+		case PageMetadata:
+			metadata = true
+		case PageLODStructure:
+			structure = true
+		case PageCollisionField:
+			collision, finestCollision = true, finestCollision || page.SpatialKey.LODLevel == 0
+		}
+	}
+	f.Check(metadata && structure, "/pvox/pages", schema.CodeContains, "must include a metadata page and a lod-structure page")
+	f.Check(collision == finestCollision, "/pvox/pages", schema.CodeContains, "must include a collision-field page of level 0, as it has others")
+
+	const path = "/technicalProfile/hasCollision"
+	f.Equal(m.TechnicalProfile.HasCollision == collision, path, "whether there is a collision-field page")
+	f.Equal(m.TechnicalProfile.HasCollision == m.Supports(CapabilityCollision), path, "whether the collision capability is supported")
+}
+
+// Supports reports whether the assessment of c found it supported.
+func (m *ProcessingManifest) Supports(c Capability) bool { return m.status(c) == StatusSupported }
+
+func (m *ProcessingManifest) status(c Capability) CapabilityStatus {
+	for i := range m.Capabilities {
+		if m.Capabilities[i].Capability == c {
+			return m.Capabilities[i].Status
+		}
+	}
+	return ""
+}
+
+func (m *ProcessingManifest) checkFidelity(f *schema.Faults) {
+	e, finest := &m.Fidelity, &m.PVOX.LODs[0]
+	f.In("/fidelity", func() {
+		checkNear(f, "/evaluatedDiagonalMetres", e.EvaluatedDiagonalMetres, m.TechnicalProfile.MaximumPartitionDiagonalMetres,
+			"technicalProfile.maximumPartitionDiagonalMetres")
+		checkNear(f, "/lod0CellSizeMetres", e.LOD0CellSizeMetres, finest.CellSizeMetres, "the cell size of the first of pvox.lods")
+		e.checkNear(f, &finest.Measurements, "that of the first of pvox.lods")
+	})
+}
+
+func (m *ProcessingManifest) checkProcessedLast(f *schema.Faults) {
+	latest := max(m.Converter.CompiledAt, m.Fidelity.EvaluatedAt)
+	for i := range m.Capabilities {
+		latest = max(latest, m.Capabilities[i].EvaluatedAt)
+	}
+	for i := range m.PhysicalProperties {
+		latest = max(latest, m.PhysicalProperties[i].ReviewedAt)
+	}
+	for _, s := range m.structures() {
+		latest = max(latest, s.evidence.ReviewedAt)
+	}
+	checkNotBefore(f, "/processedAt", m.ProcessedAt, latest, "any compiledAt, evaluatedAt or reviewedAt in the manifest")
+}

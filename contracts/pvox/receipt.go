@@ -1,0 +1,83 @@
+package pvox
+
+import (
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A PromotionReceipt records that a proposed candidate was published to the
+// catalogue, with the pointer written last. Only the [Resolution] that holds it
+// can check it in full.
+type PromotionReceipt struct {
+	ContractVersion            ContractVersion       `json:"contractVersion"`
+	PromotionID                Token                 `json:"promotionId"`
+	ResolutionID               Segment               `json:"resolutionId"`
+	RequesterID                Token                 `json:"requesterId"`
+	CandidateID                Segment               `json:"candidateId"`
+	ProposalID                 Token                 `json:"proposalId"`
+	CandidateAssetRef          CandidateRef          `json:"candidateAssetRef"`
+	ConfirmationID             Token                 `json:"confirmationId"`
+	ConfirmationBindingHash    contracts.Hash        `json:"confirmationBindingHash"`
+	ProcessingManifestID       Token                 `json:"processingManifestId"`
+	ProcessingContentHash      contracts.Hash        `json:"processingContentHash"`
+	ProcessingClosureHash      contracts.Hash        `json:"processingClosureHash"`
+	AssemblyClosureHash        contracts.Hash        `json:"assemblyClosureHash"`
+	AssemblyChildClosureHashes []contracts.Hash      `json:"assemblyChildClosureHashes" maxItems:"256"`
+	FinalAssetRef              contracts.AssetRef    `json:"finalAssetRef"`
+	CreditsRecordHash          contracts.Hash        `json:"creditsRecordHash"`
+	CatalogRowHash             contracts.Hash        `json:"catalogRowHash"`
+	IndexSnapshotHash          contracts.Hash        `json:"indexSnapshotHash"`
+	CatalogPointerETag         Token                 `json:"catalogPointerEtag"` // without HTTP's quotes
+	IndexPointerETag           Token                 `json:"indexPointerEtag"`
+	PublicationState           string                `json:"publicationState" const:"pointer-last-complete"`
+	CreditsWrittenAt           contracts.Timestamp   `json:"creditsWrittenAt"`
+	CatalogRowWrittenAt        contracts.Timestamp   `json:"catalogRowWrittenAt"`
+	IndexSnapshotWrittenAt     contracts.Timestamp   `json:"indexSnapshotWrittenAt"`
+	PointerPublishedAt         contracts.Timestamp   `json:"pointerPublishedAt"`
+	PublicationHash            contracts.Hash        `json:"publicationHash"`
+	PublicationHashAttestation Attestation           `json:"publicationHashAttestation"`
+	PromotedAt                 contracts.Timestamp   `json:"promotedAt"`
+	PublicationToken           contracts.SignedToken `json:"publicationToken"`
+}
+
+// Conditions implements [schema.Conditional].
+func (PromotionReceipt) Conditions() []schema.Condition {
+	return []schema.Condition{
+		inDomain("/publicationHashAttestation", DomainPublication),
+		schema.Is("/candidateAssetRef/disposition", DispositionProposed),
+	}
+}
+
+// Rules implements [schema.Ruler].
+func (p *PromotionReceipt) Rules(f *schema.Faults) {
+	p.PublicationHashAttestation.check(f, "/publicationHashAttestation", p.PublicationHash)
+	f.Equal(p.PublicationToken == p.PublicationHashAttestation.AttestationToken, "/publicationToken", "the token that attests publicationHash")
+	checkNotBefore(f, "/catalogRowWrittenAt", p.CatalogRowWrittenAt, p.CreditsWrittenAt, "creditsWrittenAt")
+	checkNotBefore(f, "/indexSnapshotWrittenAt", p.IndexSnapshotWrittenAt, p.CatalogRowWrittenAt, "catalogRowWrittenAt")
+	checkNotBefore(f, "/pointerPublishedAt", p.PointerPublishedAt, p.IndexSnapshotWrittenAt, "indexSnapshotWrittenAt")
+	checkNotBefore(f, "/promotedAt", p.PromotedAt, p.PointerPublishedAt, "pointerPublishedAt")
+}
+
+// copies ties p to a resolution that has a best candidate, a confirmation and a
+// final asset.
+func (p *PromotionReceipt) copies(c copier, r *Resolution) {
+	const resolution, best, manifest = "the resolution's", "the best candidate's", "the manifest's"
+	ref, m := &r.BestCandidate.AssetRef, &r.BestCandidate.ProcessingManifest
+	children := make([]contracts.Hash, len(m.Children))
+	for i := range m.Children {
+		children[i] = m.Children[i].AssetRef.BinaryClosureHash
+	}
+	mirror(c, "/resolutionId", &p.ResolutionID, r.ResolutionID, resolution)
+	mirror(c, "/requesterId", &p.RequesterID, r.RequesterID, resolution)
+	mirror(c, "/finalAssetRef", &p.FinalAssetRef, *r.FinalAssetRef, resolution)
+	mirror(c, "/candidateId", &p.CandidateID, r.BestCandidate.CandidateID, best)
+	mirror(c, "/proposalId", &p.ProposalID, ref.ProposalID, best+" assetRef.proposalId")
+	mirrorRecord(c, "/candidateAssetRef", &p.CandidateAssetRef, ref, best+" assetRef")
+	mirror(c, "/confirmationId", &p.ConfirmationID, r.Confirmation.ConfirmationID, "the confirmation's")
+	mirror(c, "/confirmationBindingHash", &p.ConfirmationBindingHash, r.Confirmation.ConfirmationBindingHash, "the confirmation's")
+	mirror(c, "/processingManifestId", &p.ProcessingManifestID, m.ManifestID, manifest+" manifestId")
+	mirror(c, "/processingContentHash", &p.ProcessingContentHash, m.ContentHash, manifest+" contentHash")
+	mirror(c, "/processingClosureHash", &p.ProcessingClosureHash, m.ProcessingClosureHash, manifest)
+	mirror(c, "/assemblyClosureHash", &p.AssemblyClosureHash, m.AssemblyClosureHash, manifest)
+	mirrorRecord(c, "/assemblyChildClosureHashes", &p.AssemblyChildClosureHashes, &children, "the binaryClosureHash of each child, in order")
+}

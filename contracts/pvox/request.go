@@ -1,0 +1,103 @@
+package pvox
+
+import (
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A Request says what model is wanted, and within which budgets. Its text is
+// tidied as in a [contracts.RequestSpec].
+type Request struct {
+	ContractVersion            ContractVersion           `json:"contractVersion"`
+	PolicyProfileID            string                    `json:"policyProfileId" const:"pvox-world-v1"`
+	RequestSemanticProfileHash contracts.Hash            `json:"requestSemanticProfileHash"`
+	Query                      contracts.Phrase          `json:"query" maxLength:"512"`
+	Revision                   contracts.Revision        `json:"revision"`
+	Locale                     contracts.Locale          `json:"locale,omitzero"`
+	RankerID                   contracts.Token           `json:"rankerId,omitzero"`
+	HardConstraints            HardConstraints           `json:"hardConstraints" default:"{}" null:"absent"`
+	SoftPreferences            contracts.SoftPreferences `json:"softPreferences" default:"{}" null:"absent"`
+	Exclusions                 contracts.Phrases         `json:"exclusions,omitzero" default:"[]" null:"absent"`
+	SourceIngestionLimits      IngestionLimits           `json:"sourceIngestionLimits"`
+	RuntimeProfile             RuntimeProfile            `json:"pvoxRuntimeProfile"`
+}
+
+// SemanticProfile checks r and returns the text that its hash covers: the
+// canonical JSON of everything but that hash, which may still be empty.
+func (r Request) SemanticProfile() (string, error) {
+	r.RequestSemanticProfileHash = ZeroHash
+	r, err := schema.Normalize(r)
+	if err != nil {
+		return "", err
+	}
+	return string(r.semanticProfile()), nil
+}
+
+func (r *Request) semanticProfile() []byte {
+	return canonicalWithout(marshal(r), unhashedMembers(DomainRequestSemanticProfile))
+}
+
+// HardConstraints are the limits on a model's shape. Bounds and dimensions mean
+// "equal to", not "fits within".
+type HardConstraints struct {
+	Bounds     *contracts.Bounds         `json:"boundsMetres,omitzero"`
+	Dimensions *contracts.Dimensions     `json:"dimensionsMetres,omitzero"`
+	Collision  contracts.Policy          `json:"collision,omitzero" default:"optional"`
+	Partition  contracts.PartitionPolicy `json:"partition,omitzero" default:"allowed"`
+}
+
+// Rules implements [schema.Ruler].
+func (c *HardConstraints) Rules(f *schema.Faults) {
+	if c.Bounds != nil && c.Dimensions != nil {
+		checkDimensions(f, *c.Dimensions, *c.Bounds)
+	}
+}
+
+func checkDimensions(f *schema.Faults, d contracts.Dimensions, b contracts.Bounds) {
+	f.Equal(d.Fill(b), "/dimensionsMetres", "the extent of boundsMetres on each axis")
+}
+
+// admit checks the technical profile of a candidate against c.
+func (c *HardConstraints) admit(f *schema.Faults, p *TechnicalProfile) {
+	if c.Bounds != nil {
+		box := p.Bounds.V1()
+		f.Equal(allNear(box.Min, c.Bounds.Min) && allNear(box.Max, c.Bounds.Max), "/boundsMetres", "the request's, to within a millionth")
+	}
+	if c.Dimensions != nil {
+		f.Equal(allNear(axesOf(p.Dimensions), axesOf(*c.Dimensions)), "/dimensionsMetres", "the request's, to within a millionth")
+	}
+	f.Check(c.Collision.Admits(p.HasCollision), "/hasCollision", schema.CodeMismatch, "must meet the request's collision policy")
+	f.Check(c.Partition.Admits(p.PartitionCount), "/partitionCount", schema.CodeMismatch, "must meet the request's partition policy")
+}
+
+// A RuntimeProfile says what the compiled model must be able to do, and what it
+// may cost. The order of RequiredCapabilities enters the request's hash.
+type RuntimeProfile struct {
+	ProfileID            Token             `json:"profileId"`
+	FidelityProfileID    FidelityProfile   `json:"fidelityProfileId"`
+	CapabilityProfileID  CapabilityProfile `json:"capabilityProfileId"`
+	GeometryMode         GeometryMode      `json:"geometryMode"`
+	RequiredCapabilities CapabilitySet     `json:"requiredCapabilities"`
+	Limits               RuntimeLimits     `json:"limits"`
+}
+
+// Conditions implements [schema.Conditional].
+func (RuntimeProfile) Conditions() []schema.Condition {
+	var conditions []schema.Condition
+	for _, profile := range capabilityProfiles() {
+		var duties []schema.Condition
+		for _, c := range profile.Capabilities() {
+			duties = append(duties, schema.Contains("/requiredCapabilities", c))
+		}
+		conditions = append(conditions, schema.If(schema.Is("/capabilityProfileId", profile)).Then(duties...))
+	}
+	return conditions
+}
+
+// Rules implements [schema.Ruler].
+func (p *RuntimeProfile) Rules(f *schema.Faults) {
+	if p.CapabilityProfileID == ProfileWorldEditable {
+		f.Check(p.Limits.MaximumPhysicalEvidenceEntries >= len(properties)*p.Limits.MaximumMaterialRegions,
+			"/limits/maximumPhysicalEvidenceEntries", schema.CodeMinimum, "must leave room for all 19 properties of every material region")
+	}
+}

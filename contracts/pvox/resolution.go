@@ -1,0 +1,114 @@
+package pvox
+
+import (
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// A Resolution is the stored snapshot of one request on its way to an asset.
+// Its state decides which of the optional fields it has. Normalizing fills in
+// CompatibilityState.
+type Resolution struct {
+	ContractVersion     ContractVersion      `json:"contractVersion"`
+	ResolutionID        Segment              `json:"resolutionId"`
+	RequesterID         Token                `json:"requesterId"`
+	Request             Request              `json:"request"`
+	Attempts            int                  `json:"attempts" minimum:"1" maximum:"12"`
+	State               State                `json:"state"`
+	CompatibilityState  contracts.State      `json:"compatibilityState,omitzero"`
+	Candidates          []Candidate          `json:"candidates" maxItems:"20" uniqueBy:"candidateId"`
+	BestCandidate       *Candidate           `json:"bestCandidate,omitzero"` // a whole copy of one of Candidates
+	Confirmation        *Confirmation        `json:"confirmation,omitzero"`
+	PromotionReceipt    *PromotionReceipt    `json:"promotionReceipt,omitzero"`
+	RefinementQuestions []RefinementQuestion `json:"refinementQuestions" maxItems:"3" uniqueBy:"questionId"`
+	FinalAssetRef       *contracts.AssetRef  `json:"finalAssetRef,omitzero"`
+	StateReasonCode     contracts.ReasonCode `json:"stateReasonCode,omitzero"`
+	CreatedAt           contracts.Timestamp  `json:"createdAt"`
+	UpdatedAt           contracts.Timestamp  `json:"updatedAt"`
+}
+
+// A RefinementQuestion asks the requester for what would improve the match.
+type RefinementQuestion struct {
+	QuestionID  Token       `json:"questionId"`
+	Prompt      Text        `json:"prompt" maxLength:"500"`
+	ReasonCodes ReasonCodes `json:"reasonCodes"`
+}
+
+// Conditions implements [schema.Conditional].
+func (Resolution) Conditions() []schema.Condition {
+	in := func(states ...State) schema.Condition { return schema.Is("/state", states...) }
+	return []schema.Condition{
+		schema.If(in(StateAwaitingConfirmation, StatePromoting, StateCompleted)).
+			Then(schema.Is("/bestCandidate/admissionStatus", AdmissionConfirmable)),
+		schema.If(in(StateAwaitingConfirmation), schema.Is("/bestCandidate/match/assurance", contracts.AssuranceLow)).
+			Then(schema.NonEmpty("/refinementQuestions")),
+		onlyWhen(in(StatePromoting, StateCompleted), "/confirmation"),
+		onlyWhen(in(StateCompleted), "/finalAssetRef"),
+		onlyWhen(schema.All(in(StateCompleted), schema.Is("/bestCandidate/assetRef/disposition", DispositionProposed)), "/promotionReceipt"),
+		onlyWhen(in(StateUnresolved, StateFailed, StateCancelled), "/stateReasonCode"),
+	}
+}
+
+// Rules implements [schema.Ruler].
+func (r *Resolution) Rules(f *schema.Faults) {
+	f.Equal(r.CompatibilityState == "" || r.CompatibilityState == r.State.V1(), "/compatibilityState", "the version 1 form of state")
+	r.CompatibilityState = r.State.V1()
+
+	checkNotBefore(f, "/updatedAt", r.UpdatedAt, r.CreatedAt, "createdAt")
+	r.candidateCopies(copier{f})
+	if r.BestCandidate != nil {
+		r.bestCopy(copier{f})
+	}
+	if r.Confirmation != nil {
+		f.In("/confirmation", func() { r.Confirmation.checkApproves(f, r.BestCandidate) })
+		checkNotBefore(f, "/updatedAt", r.UpdatedAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
+	}
+	if r.FinalAssetRef != nil {
+		r.checkFinalAsset(f)
+	}
+	if receipt := r.PromotionReceipt; receipt != nil {
+		f.In("/promotionReceipt", func() { receipt.copies(copier{f}, r) })
+		checkNotBefore(f, "/promotionReceipt/creditsWrittenAt", receipt.CreditsWrittenAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
+		checkNotBefore(f, "/updatedAt", r.UpdatedAt, receipt.PromotedAt, "promotionReceipt.promotedAt")
+	}
+}
+
+// Candidate returns the one of r.Candidates with that id, or nil.
+func (r *Resolution) Candidate(id Segment) *Candidate {
+	for i := range r.Candidates {
+		if r.Candidates[i].CandidateID == id {
+			return &r.Candidates[i]
+		}
+	}
+	return nil
+}
+
+func (r *Resolution) candidateCopies(c copier) {
+	const resolution = "the resolution's"
+	for i := range r.Candidates {
+		candidate := &r.Candidates[i]
+		c.inItem("/candidates", i, func() {
+			claim(c, "/resolutionId", &candidate.ResolutionID, r.ResolutionID, resolution)
+			claim(c, "/requesterId", &candidate.RequesterID, r.RequesterID, resolution)
+			mirrorRecord(c, "/request", &candidate.Request, &r.Request, resolution)
+		})
+	}
+}
+
+func (r *Resolution) bestCopy(c copier) {
+	if original := r.Candidate(r.BestCandidate.CandidateID); original != nil {
+		mirrorRecord(c, "/bestCandidate", r.BestCandidate, original, "the one of candidates that has its candidateId")
+	} else if c != filling {
+		c.faults.Equal(false, "/bestCandidate/candidateId", "that of one of candidates")
+	}
+}
+
+func (r *Resolution) checkFinalAsset(f *schema.Faults) {
+	final, offered := r.FinalAssetRef, &r.BestCandidate.AssetRef
+	if offered.Asset != nil {
+		f.Equal(*final == *offered.Asset, "/finalAssetRef", "the best candidate's assetRef.asset")
+		return
+	}
+	f.Equal(final.Kind == offered.Kind, "/finalAssetRef/kind", "the best candidate's")
+	f.Equal(final.ContentHash == offered.ContentHash, "/finalAssetRef/contentHash", "the best candidate's")
+}

@@ -1,0 +1,91 @@
+package pvox_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/contracts/pvox"
+	"github.com/assetmcp/assetmcp/testdata/conformance"
+)
+
+// A published is one schema beside the parser that it describes.
+type published struct {
+	parse conformance.Op
+	fits  func(testing.TB, []byte) error
+}
+
+var publishedSchemas = sync.OnceValue(func() map[string]published {
+	parsers := map[string]conformance.Op{
+		"modelRequestSpec":           parser[pvox.Request](),
+		"pvoxAssetManifest":          parser[pvox.AssetManifest](),
+		"voxelTechnicalProfile":      parser[pvox.TechnicalProfile](),
+		"voxelCapabilityAssessment":  parser[pvox.CapabilityAssessment](),
+		"physicalPropertyEvidence":   parser[pvox.PhysicalEvidence](),
+		"pvoxEditJournal":            parser[pvox.EditJournal](),
+		"pvoxFidelityEvidence":       parser[pvox.FidelityEvidence](),
+		"pvoxGateEvidence":           parser[pvox.GateEvidence](),
+		"modelProcessingManifest":    parser[pvox.ProcessingManifest](),
+		"modelCandidate":             parser[pvox.Candidate](),
+		"modelCandidateConfirmation": parser[pvox.Confirmation](),
+		"modelPromotionReceipt":      parser[pvox.PromotionReceipt](),
+		"modelRefinementQuestion":    parser[pvox.RefinementQuestion](),
+		"modelResolution":            parser[pvox.Resolution](),
+	}
+	all := map[string]published{}
+	for _, d := range pvox.Documents() {
+		all[d.Name] = published{parsers[d.Name], conformance.Validator(d.Schema)}
+	}
+	return all
+})
+
+func parser[T any]() conformance.Op {
+	return conformance.Function(func(v T) (T, error) { return v, nil })
+}
+
+// schemaVectors holds each schema to the verdicts on which the reference's
+// schema and our parser agree. A snapshot lists those on which they do not.
+func schemaVectors(t *testing.T) {
+	var mu sync.Mutex
+	var differences []string
+	ran := 0
+	conformance.Each(t, "pvox-schema", func(t *testing.T, c conformance.Case) {
+		t.Parallel()
+		var in struct {
+			Schema string
+			Value  json.RawMessage
+		}
+		require.NoError(t, json.Unmarshal(c.Input, &in))
+		require.Contains(t, publishedSchemas(), in.Schema)
+		ours := publishedSchemas()[in.Schema]
+
+		output, err := ours.parse(t, in.Value)
+		if err == nil {
+			require.NoError(t, ours.fits(t, output), "the output must fit")
+		}
+		agreed := (err == nil) == c.Accept
+		if agreed && c.Quirk == "" {
+			verdict := ours.fits(t, in.Value)
+			require.Equal(t, c.Accept, verdict == nil, "schema: %v\nparser: %v", verdict, err)
+		}
+
+		mu.Lock()
+		defer mu.Unlock()
+		if ran++; agreed {
+			return
+		}
+		verdict := "accepted"
+		if err != nil {
+			verdict = "refused: " + conformance.Faults(t, err)[0]
+		}
+		differences = append(differences, c.ID+" "+verdict+"\n")
+	})
+	if conformance.Bundled() && ran == len(conformance.Cases(t, "pvox-schema")) { // not when -run picks some
+		slices.Sort(differences)
+		conformance.Snapshot(t, "pvox-schema-differences.txt", strings.Join(differences, ""))
+	}
+}

@@ -2,6 +2,7 @@ package pvox_test
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -87,5 +88,41 @@ func schemaVectors(t *testing.T) {
 	if conformance.Bundled() && ran == len(conformance.Cases(t, "pvox-schema")) { // not when -run picks some
 		slices.Sort(differences)
 		conformance.Snapshot(t, "pvox-schema-differences.txt", strings.Join(differences, ""))
+	}
+}
+
+func TestDocuments(t *testing.T) {
+	var ids []string
+	for _, d := range pvox.Documents() {
+		s := d.Schema()
+		require.Equal(t, d.ID, s.ID)
+		require.True(t, strings.HasSuffix(d.ID, "/"+pvox.Version+"/"+d.FileName))
+		require.Equal(t, "object", s.Type)
+		require.NotNil(t, s.AdditionalProperties.Not, "the root is closed")
+
+		data, err := json.MarshalIndent(s, "", " ")
+		require.NoError(t, err)
+		conformance.Snapshot(t, "pvox/"+d.FileName, string(data)+"\n")
+
+		s.Required[0] = "changed"
+		require.NotContains(t, d.Schema().Required, "changed", "each call gives a new tree")
+		ids = append(ids, d.ID)
+	}
+	require.Len(t, ids, 14)
+	require.Subset(t, ids, []string{pvox.ResolutionSchemaID, pvox.CandidateSchemaID, pvox.ProcessingManifestSchemaID})
+}
+
+func TestDocumentsHaveTheReferenceIDs(t *testing.T) {
+	data, err := os.ReadFile(conformance.Reference(t, "pvox-schemas.json"))
+	require.NoError(t, err)
+	var reference map[string]struct {
+		ID       string `json:"$id"`
+		Required []string
+	}
+	require.NoError(t, json.Unmarshal(data, &reference))
+	require.Len(t, pvox.Documents(), len(reference))
+	for _, d := range pvox.Documents() {
+		require.Equal(t, reference[d.Name].ID, d.ID)
+		require.ElementsMatch(t, reference[d.Name].Required, d.Schema().Required, d.Name)
 	}
 }

@@ -35,16 +35,16 @@ func Seal[R Hashed](record R, sign Signer) (R, error) {
 
 // SealReceipt is like [Seal] for the promotion receipt of a resolution alone.
 // The candidates keep their tokens and the confirmation is only checked, so what
-// the requester approved stays as it was. It verifies the result.
+// the requester approved stays as it was. The rest must already pass [Verify].
 func SealReceipt(r Resolution, sign Signer) (Resolution, error) {
-	r, err := seal(r, sign, (*Resolution).sealReceipt)
-	if err == nil {
-		err = verify(&r)
-	}
-	if err != nil {
-		return Resolution{}, err
-	}
-	return r, nil
+	return seal(r, sign, func(r *Resolution, s *sealer) {
+		if !s.draft {
+			var f schema.Faults
+			r.verifyOffer(&f)
+			s.err = f.Err()
+		}
+		r.sealReceipt(s)
+	})
 }
 
 // seal runs fill twice. Hashes cover the normalized record, but only a record

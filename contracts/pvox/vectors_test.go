@@ -35,9 +35,9 @@ func TestVectors(t *testing.T) {
 		"pvox-fidelity": func(t *testing.T, input []byte) ([]byte, error) { return kind(t, "pvox-fidelity").Normalize(input) },
 	})
 
-	// Sealed ops: an accepted case has true hashes unless it is marked as forged.
+	// In these ops an accepted case has true hashes unless it is marked as forged.
 	const forged = "PVS-Q1"
-	for _, sealed := range []struct {
+	for _, hashed := range []struct {
 		name, kind string
 		op         conformance.Op
 	}{
@@ -48,14 +48,14 @@ func TestVectors(t *testing.T) {
 		{"pvox-confirmation", "pvox-confirmation", confirmationOp},
 		{"pvox-confirmable", "pvox-candidate", conformance.Function(func(c pvox.Candidate) (bool, error) { return c.Confirmable(), nil })},
 	} {
-		conformance.Each(t, sealed.name, func(t *testing.T, c conformance.Case) {
+		conformance.Each(t, hashed.name, func(t *testing.T, c conformance.Case) {
 			t.Parallel()
-			output, err := sealed.op(t, c.Input)
+			output, err := hashed.op(t, c.Input)
 			c.Check(t, output, err)
 			if c.Quirk == forged && c.Accept {
 				require.NoError(t, err, "a forged record is valid")
 			}
-			_, verifyErr := kind(t, sealed.kind).Verify(c.Input)
+			_, verifyErr := kind(t, hashed.kind).Verify(c.Input)
 			require.Equal(t, err == nil && c.Quirk != forged, verifyErr == nil, "Verify: %v", verifyErr)
 		})
 	}
@@ -94,7 +94,7 @@ func typed[T any](name string) conformance.Op {
 }
 
 // large is a lighter conformance.Normalizer for records of tens of kilobytes.
-// TestOutputsFitTheirSchemas makes the slower checks on a sample.
+// The fuzz targets make the slower checks on a sample.
 func large[T any]() conformance.Op {
 	return conformance.Function(func(v T) (T, error) { return schema.Normalize(v) })
 }

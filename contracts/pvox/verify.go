@@ -78,12 +78,17 @@ func (c *Candidate) verifyEvidence(f *schema.Faults) {
 }
 
 func (r *Resolution) verify(f *schema.Faults) {
+	r.verifyOffer(f)
+	if r.PromotionReceipt != nil {
+		verifyIn(f, "/promotionReceipt", r.PromotionReceipt)
+	}
+}
+
+// verifyOffer verifies the request and the candidates.
+func (r *Resolution) verifyOffer(f *schema.Faults) {
 	verifyIn(f, "/request", &r.Request)
 	for i := range r.Candidates {
 		f.InItem("/candidates", i, func() { r.Candidates[i].verifyEvidence(f) })
-	}
-	if r.PromotionReceipt != nil {
-		verifyIn(f, "/promotionReceipt", r.PromotionReceipt)
 	}
 }
 

@@ -13,13 +13,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"unicode/utf8"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
 )
 
 // A Listing holds a server's descriptors as protocol JSON.
@@ -36,12 +34,11 @@ type Listing struct {
 // holds both lists, a JSON-RPC response with any of these, or a bare array of
 // descriptors. A byte-order mark is honoured. Broken JSON gives a [*SyntaxError].
 func Parse(data []byte) (*Listing, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
+	data, err := jsonfile.Decode(data)
+	if syntax, ok := errors.AsType[*jsonfile.SyntaxError](err); ok {
+		return nil, (*SyntaxError)(syntax)
+	} else if err != nil {
 		return nil, fmt.Errorf("listing: %w", err)
-	}
-	if err := checkSyntax(data); err != nil {
-		return nil, err
 	}
 	l := new(Listing)
 	if descriptors, ok := decode[[]json.RawMessage](data); ok {
@@ -77,31 +74,7 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("listing: line %d, column %d: %s", e.Line, e.Column, e.Reason)
-}
-
-func checkSyntax(data []byte) error {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
-	_, err := dec.ReadValue()
-	offset, reason := len(data), "invalid JSON"
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset = int(syntax.ByteOffset)
-	}
-	switch {
-	case err == nil:
-		rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
-		if len(rest) == 0 {
-			return nil
-		}
-		offset, reason = len(data)-len(rest), "more follows the end of the JSON"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		offset, reason = len(data), "the JSON ends too soon"
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		reason = "duplicate key"
-	}
-	before := data[:offset]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return &SyntaxError{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, reason}
+	return "listing: " + (*jsonfile.SyntaxError)(e).Error()
 }
 
 // decode reports whether raw is a T, which null is not.

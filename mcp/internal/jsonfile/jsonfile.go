@@ -1,0 +1,102 @@
+// Package jsonfile reads JSON as people save it, and writes it for them to read.
+package jsonfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// ErrTooLarge is the error for a file of more than [schema.MaxSize] bytes.
+var ErrTooLarge = errors.New("larger than the limit of 64 MiB")
+
+// Read is [Decode] for all of r, of which it reads no more than the limit.
+func Read(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, schema.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > schema.MaxSize {
+		return nil, ErrTooLarge
+	}
+	return Decode(data)
+}
+
+// Decode returns the one JSON value in data as UTF-8, honouring a byte-order
+// mark. Broken JSON gives a [*SyntaxError].
+func Decode(data []byte) ([]byte, error) {
+	// The UTF-8 decoder would replace invalid bytes; Nop leaves them to be refused.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSyntax(data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// A SyntaxError says where a file stops being JSON. It quotes no input.
+type SyntaxError struct {
+	Line, Column int // from 1; columns count characters
+	Reason       string
+}
+
+// DuplicateKey is the reason for JSON that is well formed but ambiguous.
+const DuplicateKey = "duplicate key"
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
+}
+
+func checkSyntax(data []byte) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	_, err := dec.ReadValue()
+	offset, reason := len(data), ""
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = int(syntax.ByteOffset)
+	}
+	switch {
+	case err == nil:
+		rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
+		if len(rest) == 0 {
+			return nil
+		}
+		offset, reason = len(data)-len(rest), "more follows the end of the JSON"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		offset, reason = len(data), "the JSON ends too soon"
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		reason = DuplicateKey
+	default:
+		reason = whyInvalid(data[offset:])
+	}
+	before := data[:offset]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return &SyntaxError{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, reason}
+}
+
+// whyInvalid names the cause where an editor would not show it.
+func whyInvalid(rest []byte) string {
+	if r, size := utf8.DecodeRune(rest); size == 1 && (r == utf8.RuneError || r == 0) {
+		return "not UTF-8 text; save the file as UTF-8"
+	}
+	return "invalid JSON"
+}
+
+// Indent returns data indented by two spaces, with keys in the order given, no
+// needless escapes and a final line break.
+func Indent(data []byte) ([]byte, error) {
+	v := jsontext.Value(bytes.Clone(data))
+	if err := v.Format(jsontext.WithIndent("  ")); err != nil {
+		return nil, err
+	}
+	return append(v, '\n'), nil
+}

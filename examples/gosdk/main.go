@@ -1,22 +1,11 @@
-// Command gosdk is an MCP host on modelcontextprotocol/go-sdk. It serves the
-// model tools on standard input and output, from a sample catalogue in memory.
+// Command gosdk is an MCP host on modelcontextprotocol/go-sdk. It serves sample
+// data on standard input and output or, with -http, behind bearer tokens.
+// Its flags are described in docs/adapters.md.
 package main
 
 import (
-	"context"
-	"log"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/assetmcp/assetmcp/examples/gosdk/adapter"
-	"github.com/assetmcp/assetmcp/mcp"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/examples/internal/gosdkhost"
+	"github.com/assetmcp/assetmcp/examples/internal/sample"
 )
 
-func main() {
-	server := adapter.NewServer(&sdk.Implementation{Name: "assetmcp-gosdk", Version: "0.1.0"}, mcptest.NewRegistry(nil),
-		func(context.Context, sdk.Request) mcp.Caller { return mcptest.Caller("local") })
-	if err := server.Run(context.Background(), &sdk.StdioTransport{}); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { sample.Program(gosdkhost.New("assetmcp-gosdk")).Main() }

@@ -3,6 +3,7 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -14,43 +15,56 @@ import (
 
 // NewServer returns a server for reg. caller says who sent a request.
 func NewServer(impl *sdk.Implementation, reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller) *sdk.Server {
-	server := sdk.NewServer(impl, &sdk.ServerOptions{
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
-	})
-	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}}
+	server := sdk.NewServer(impl, &sdk.ServerOptions{Capabilities: capabilities})
+	server.AddReceivingMiddleware(Middleware(reg, caller))
+	return server
+}
+
+// Middleware adds reg to a server that you already have. The server's own tools
+// and resources stay listed, and get whatever reg does not know.
+func Middleware(reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 			switch r := req.(type) {
-			case *sdk.ListToolsRequest:
-				list, err := reg.List(ctx, caller(ctx, r))
-				return &toolList{&sdk.ListToolsResult{Cacheable: sdk.Cacheable{CacheScope: list.Scope}}, list.Tools}, protocolError(err)
 			case *sdk.CallToolRequest:
-				result, err := reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments)
-				return toolResult(result), protocolError(err)
-			case *sdk.ListResourceTemplatesRequest:
-				list, err := reg.ListTemplates(ctx, caller(ctx, r))
-				return convert(list, new(sdk.ListResourceTemplatesResult), err)
+				if result, err := reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments); err == nil {
+					return toolResult(result), nil
+				}
 			case *sdk.ReadResourceRequest:
-				contents, err := reg.Read(ctx, caller(ctx, r), r.Params.URI)
-				return convert(contents, new(sdk.ReadResourceResult), err)
+				if read, err := reg.Read(ctx, caller(ctx, r), r.Params.URI); err == nil || mcp.Refusal(err).Code != mcp.CodeNotFound {
+					return convert[sdk.ReadResourceResult](read, err)
+				}
 			}
-			return next(ctx, method, req)
+			own, err := next(ctx, method, req)
+			if page, ok := own.(*sdk.ListToolsResult); ok && err == nil && page.NextCursor == "" {
+				ours, err := convert[toolList](reg.List(ctx, caller(ctx, req)))
+				theirs, theirErr := convert[toolList](page, nil)
+				ours.Tools = append(ours.Tools, theirs.Tools...)
+				return ours, cmp.Or(err, theirErr)
+			}
+			if page, ok := own.(*sdk.ListResourceTemplatesResult); ok && err == nil && page.NextCursor == "" {
+				ours, err := convert[sdk.ListResourceTemplatesResult](reg.ListTemplates(ctx, caller(ctx, req)))
+				ours.ResourceTemplates = append(ours.ResourceTemplates, page.ResourceTemplates...)
+				return ours, err
+			}
+			return own, err
 		}
-	})
-	return server
+	}
 }
 
 // toolList shadows the SDK's tools, whose type would drop securitySchemes.
 type toolList struct {
-	*sdk.ListToolsResult
-	Tools []mcp.Descriptor `json:"tools"`
+	sdk.ListToolsResult
+	Tools []json.RawMessage `json:"tools"`
 }
 
+// toolResult does without convert, to spare each call a second encoding of its images.
 func toolResult(r mcp.Result) *sdk.CallToolResult {
 	result := &sdk.CallToolResult{IsError: r.IsError}
-	if r.StructuredContent != nil {
+	if !r.IsError {
 		result.StructuredContent = r.StructuredContent
-	}
-	if r.Meta != nil {
+	} else if r.Meta != nil {
 		result.Meta = sdk.Meta{"mcp/www_authenticate": r.Meta.Authenticate}
 	}
 	for _, c := range r.Content {
@@ -63,21 +77,13 @@ func toolResult(r mcp.Result) *sdk.CallToolResult {
 	return result
 }
 
-// convert takes an answer to the SDK's type by way of the protocol's JSON.
-func convert[T any](answer T, result sdk.Result, err error) (sdk.Result, error) {
-	if err != nil {
-		return nil, protocolError(err)
+// convert takes an answer to the SDK's type by way of the protocol's JSON, and
+// a refusal to a protocol error.
+func convert[To, From any](answer From, err error) (*To, error) {
+	to := new(To)
+	data, marshalErr := json.Marshal(answer)
+	if refusal := mcp.Refusal(cmp.Or(err, marshalErr)); refusal != nil {
+		return to, &jsonrpc.Error{Code: refusal.RPCCode(), Message: refusal.Error()}
 	}
-	data, err := json.Marshal(answer)
-	if err != nil {
-		return nil, err
-	}
-	return result, json.Unmarshal(data, result)
-}
-
-func protocolError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return &jsonrpc.Error{Code: mcp.Refusal(err).RPCCode(), Message: err.Error()}
+	return to, json.Unmarshal(data, to)
 }

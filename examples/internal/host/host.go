@@ -1,0 +1,134 @@
+// Package host is what the example hosts share: their flags, and serving a
+// registry on standard input and output or on HTTP behind bearer tokens.
+//
+//	host.Program{SDK: gosdkhost.New("studio"), Local: caller, Families: families}.Main()
+package host
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/assetmcp/assetmcp/mcp"
+)
+
+// An SDK puts a registry on a transport.
+type SDK interface {
+	// ServeStdio serves one caller until standard input or ctx ends.
+	ServeStdio(ctx context.Context, reg *mcp.Registry, caller mcp.Caller) error
+
+	// Handler returns stateless streamable HTTP that takes each request's
+	// caller from [Caller].
+	Handler(reg *mcp.Registry) http.Handler
+}
+
+// A Program is an example host.
+type Program struct {
+	SDK SDK
+
+	// Local is the caller on standard input and output, and the holder of the
+	// token that is made when -http has no -tokens.
+	Local mcp.Caller
+
+	// Flags, if set, declares the program's own flags.
+	Flags func(*flag.FlagSet)
+
+	// Families returns the tools, once the flags are parsed. Its context ends
+	// when serving has.
+	Families func(context.Context) ([]mcp.Family, error)
+}
+
+// errUsage is a wrong command line, which has been reported.
+var errUsage = errors.New("wrong usage")
+
+// Main runs the program as a command, until it is interrupted.
+func (p Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := p.Run(ctx, os.Args[1:], os.Stderr)
+	stop()
+	if errors.Is(err, errUsage) {
+		os.Exit(2)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// Run serves as args say, until ctx ends.
+func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error {
+	var web webFlags
+	opts := &mcp.Options{Observe: observer(slog.New(slog.NewTextHandler(stderr, nil)))}
+	flags := flag.NewFlagSet(filepath.Base(os.Args[0]), flag.ContinueOnError)
+	flags.SetOutput(stderr)
+	flags.StringVar(&web.addr, "http", "", "serve HTTP at `ADDR`, not standard input and output; :8080 means 127.0.0.1:8080")
+	flags.StringVar(&web.tokens, "tokens", "", "with -http, accept the bearer tokens in `FILE`; without it one is made and printed")
+	flags.StringVar(&web.origin, "origin", "", "with -http behind a proxy, the `URL` that clients use, such as https://assets.example.com")
+	flags.BoolVar(&opts.Portable, "portable", false, "list the tools in the form that every client accepts")
+	flags.BoolVar(&opts.Repair, "repair", false, "mend the slips that models make in arguments")
+	if p.Flags != nil {
+		p.Flags(flags)
+	}
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		return nil
+	case err != nil:
+		return errUsage
+	case flags.NArg() > 0 || web.addr == "" && web != webFlags{}:
+		fmt.Fprintln(stderr, "only flags are taken, and -tokens and -origin need -http")
+		flags.Usage()
+		return errUsage
+	}
+
+	// The stores must outlast the calls that are still running when ctx ends.
+	storesCtx, closeStores := context.WithCancel(context.WithoutCancel(ctx))
+	defer closeStores()
+	stopWatching := context.AfterFunc(ctx, closeStores)
+	families, err := p.Families(storesCtx)
+	if stopWatching(); err != nil {
+		return err
+	}
+	if web.addr != "" {
+		return p.serveHTTP(ctx, web, opts, families, stderr)
+	}
+	reg, err := mcp.NewRegistry(opts, families...)
+	if err != nil {
+		return err
+	}
+	if err := p.SDK.ServeStdio(ctx, reg, p.Local); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// observer logs what a client is not told: repairs, and why a request failed.
+func observer(log *slog.Logger) func(context.Context, mcp.Event) {
+	return func(ctx context.Context, e mcp.Event) {
+		if len(e.Repairs) > 0 {
+			log.InfoContext(ctx, "repaired", "tool", e.Tool, "changes", e.Repairs)
+		}
+		if e.Cause != nil {
+			log.ErrorContext(ctx, "failed", "method", e.Method, "tool", e.Tool, "code", e.Code, "cause", e.Cause)
+		}
+	}
+}
+
+// ReadText reads a text file as UTF-8, even if it was saved on Windows with a
+// byte-order mark or as UTF-16.
+func ReadText(name string) ([]byte, error) {
+	data, err := os.ReadFile(name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	return data, err
+}

@@ -1,0 +1,88 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/assetmcp/assetmcp/mcp"
+)
+
+type webFlags struct{ addr, tokens, origin string }
+
+func (p Program) serveHTTP(ctx context.Context, web webFlags, opts *mcp.Options, families []mcp.Family, stderr io.Writer) error {
+	origin := strings.TrimSuffix(web.origin, "/")
+	if u, err := url.Parse(origin); origin != "" && (err != nil || origin != "https://"+u.Host && origin != "http://"+u.Host) {
+		return errors.New("-origin takes a scheme and a host alone, such as https://assets.example.com")
+	}
+	tokens := new(Tokens)
+	if web.tokens != "" {
+		if err := tokens.load(web.tokens); err != nil {
+			return err
+		}
+	}
+	listener, err := listen(web.addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	local := "http://" + listener.Addr().String()
+	origin = cmp.Or(origin, local)
+
+	opts.ResourceMetadata = origin + MetadataPath
+	reg, err := mcp.NewRegistry(opts, families...)
+	if err != nil {
+		return err
+	}
+	gate, err := Gate(origin, reg, tokens.Verify, p.SDK.Handler(reg))
+	if err != nil {
+		return err
+	}
+	if web.tokens == "" {
+		token := rand.Text()
+		tokens.Add(token, p.Local)
+		fmt.Fprintln(stderr, "bearer token:", token)
+	}
+	fmt.Fprintln(stderr, "serving", local+Path)
+	return serve(ctx, listener, gate)
+}
+
+// listen takes an address with no host for loopback, not for every interface.
+func listen(addr string) (net.Listener, error) {
+	name, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, fmt.Errorf("-http takes an address such as :8080: %w", err)
+	}
+	return net.Listen("tcp", net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port))
+}
+
+// serve answers until ctx ends, then gives running calls a while to finish.
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler:           handler,
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      5 * time.Minute, // a handler may take four
+		IdleTimeout:       2 * time.Minute,
+	}
+	defer server.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	return server.Shutdown(grace)
+}

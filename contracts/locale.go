@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/text/language"
 
@@ -35,9 +36,43 @@ func (Locale) Constraint() schema.Constraint {
 				`(?:-[Xx](?:-[0-9A-Za-z]{1,8})+)?$`, // private use
 			Rule: `must be a BCP 47 language tag with hyphens, such as "en" or "pt-BR"`,
 		},
-		Check: canonicalLocale,
+		Check: checkLocale,
 	})
 }
+
+// Nearly every tag is two letters for the language, perhaps with two for the
+// region, and x/text takes longer over one than the parser over a whole request.
+// So these tables remember the codes that it has left as they are.
+var steadyLanguages, steadyRegions [26 * 26]atomic.Bool
+
+func checkLocale(tag string) (string, error) {
+	lang, rest, _ := strings.Cut(tag, "-")
+	langMark, regionMark := markOf(&steadyLanguages, lang, 'a'), markOf(&steadyRegions, rest, 'A')
+	if langMark != nil && langMark.Load() && (rest == "" || regionMark != nil && regionMark.Load()) {
+		return tag, nil
+	}
+	canonical, err := canonicalLocale(tag)
+	if canonical == tag && langMark != nil && !isKeptAlone(tag) {
+		langMark.Store(true)
+		if regionMark != nil {
+			regionMark.Store(true)
+		}
+	}
+	return canonical, err
+}
+
+// markOf returns the entry for code, or nil unless it is two letters of the
+// alphabet that starts at first.
+func markOf(table *[26 * 26]atomic.Bool, code string, first byte) *atomic.Bool {
+	if len(code) != 2 || code[0]-first >= 26 || code[1]-first >= 26 {
+		return nil
+	}
+	return &table[int(code[0]-first)*26+int(code[1]-first)]
+}
+
+// isKeptAlone reports whether the reference leaves tag as it is, though it
+// replaces that language in any other spelling or company.
+func isKeptAlone(tag string) bool { return tag == "bh" || tag == "tw" }
 
 var errLocale = errors.New("must be made of current, registered subtags; a language and region alone are safest")
 
@@ -46,7 +81,7 @@ var errLocale = errors.New("must be made of current, registered subtags; a langu
 func canonicalLocale(tag string) (string, error) {
 	lower := strings.ToLower(tag)
 	switch {
-	case tag == "bh" || tag == "tw": // kept by the reference, in this spelling only
+	case isKeptAlone(tag):
 		return tag, nil
 	case lower == "en-us-posix" || lower == "en-us-u-va-posix":
 		return "en-US-u-va-posix", nil

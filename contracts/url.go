@@ -56,12 +56,12 @@ func serializeURL(s string) (string, error) {
 	if a.port != httpsPort {
 		b = strconv.AppendInt(append(b, ':'), int64(a.port), 10)
 	}
-	b = appendEscaped(append(b, '/'), resolveDots(strings.ReplaceAll(path, `\`, "/")), "\"<>^`{}")
+	b = appendEscaped(append(b, '/'), resolveDots(strings.ReplaceAll(path, `\`, "/")), inPath)
 	if hasQuery {
-		b = appendEscaped(append(b, '?'), query, `"'<>`)
+		b = appendEscaped(append(b, '?'), query, inQuery)
 	}
 	if hasFragment {
-		b = appendEscaped(append(b, '#'), fragment, "\"<>`")
+		b = appendEscaped(append(b, '#'), fragment, inFragment)
 	}
 	if string(b) == s {
 		return s, nil
@@ -71,7 +71,7 @@ func serializeURL(s string) (string, error) {
 
 // resolveDots removes the dot segments of a path that has no leading slash.
 func resolveDots(path string) string {
-	if !strings.ContainsAny(path, ".%") {
+	if !strings.Contains(path, ".") && !strings.Contains(path, "%") {
 		return path
 	}
 	var kept []string
@@ -91,11 +91,27 @@ func resolveDots(path string) string {
 	return strings.Join(kept, "/")
 }
 
-// appendEscaped percent-encodes the bytes of s that are special or not ASCII.
-func appendEscaped(b []byte, s, special string) []byte {
+// The parts of a URL, as bits.
+const (
+	inPath = 1 << iota
+	inQuery
+	inFragment
+	anywhere = inPath | inQuery | inFragment
+)
+
+// escapedIn says where an ASCII character is percent-encoded.
+var escapedIn = [utf8.RuneSelf]uint8{
+	'"': anywhere, '<': anywhere, '>': anywhere,
+	'^': inPath, '{': inPath, '}': inPath,
+	'`':  inPath | inFragment,
+	'\'': inQuery,
+}
+
+// appendEscaped appends s as that part of a URL.
+func appendEscaped(b []byte, s string, part uint8) []byte {
 	const digits = "0123456789ABCDEF"
 	for _, c := range []byte(s) {
-		if c >= utf8.RuneSelf || strings.IndexByte(special, c) >= 0 {
+		if c >= utf8.RuneSelf || escapedIn[c]&part != 0 {
 			b = append(b, '%', digits[c>>4], digits[c&0xf])
 		} else {
 			b = append(b, c)

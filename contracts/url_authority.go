@@ -32,16 +32,15 @@ func parseAuthority(s string) (a authority, err error) {
 	if strings.Contains(s, "@") {
 		return a, errURLUser
 	}
-	a.host, a.port = strings.ToLower(s), httpsPort
+	a.port = httpsPort
 	if i := strings.LastIndexByte(s, ':'); i > strings.LastIndexByte(s, ']') {
 		port, err := strconv.ParseUint(s[i+1:], 10, 16)
 		if err != nil || len(s[i+1:]) > len("65535") {
 			return a, errURLPort
 		}
 		s, a.port = s[:i], int(port)
-		a.host = strings.ToLower(s)
 	}
-	switch {
+	switch a.host = strings.ToLower(s); {
 	case strings.HasPrefix(s, "[") && strings.HasSuffix(s, "]"):
 		if a.addr, err = netip.ParseAddr(s[1 : len(s)-1]); err != nil || !a.addr.Is6() || a.addr.Zone() != "" {
 			return a, errURLHost
@@ -57,20 +56,21 @@ func parseAuthority(s string) (a authority, err error) {
 }
 
 func isPlainName(host string) bool {
-	for label := range strings.SplitSeq(host, ".") {
-		if label == "" || strings.ContainsFunc(label, func(r rune) bool {
-			return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
-		}) {
+	previous := byte('.')
+	for _, c := range []byte(host) {
+		inLabel := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '_'
+		if !inLabel && (c != '.' || previous == '.') {
 			return false
 		}
+		previous = c
 	}
-	return true
+	return previous != '.'
 }
 
 // isNumber reports whether a last label makes the standard read its host as IPv4.
 func isNumber(label string) bool {
-	if digits, ok := strings.CutPrefix(label, "0x"); ok {
-		return strings.Trim(digits, "0123456789abcdef") == ""
-	}
-	return strings.Trim(label, "0123456789") == ""
+	digits, isHex := strings.CutPrefix(label, "0x")
+	return !strings.ContainsFunc(digits, func(r rune) bool {
+		return (r < '0' || r > '9') && (!isHex || r < 'a' || r > 'f')
+	})
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"reflect"
@@ -45,6 +46,9 @@ func (n *node) checkString(s string, f *Faults) string {
 }
 
 func (n *node) length(s string) int {
+	if isASCII(s) {
+		return len(s)
+	}
 	if !n.utf16 {
 		return utf8.RuneCountInString(s)
 	}
@@ -53,6 +57,18 @@ func (n *node) length(s string) int {
 		units += utf16.RuneLen(r)
 	}
 	return units
+}
+
+// isASCII looks at eight bytes at a time; every hash passes through here.
+func isASCII(s string) bool {
+	var bits uint64
+	for ; len(s) >= 8; s = s[8:] {
+		bits |= binary.LittleEndian.Uint64([]byte(s[:8]))
+	}
+	for i := range len(s) {
+		bits |= uint64(s[i])
+	}
+	return bits&0x8080808080808080 == 0
 }
 
 // setText checks s and stores it in the text struct v.
@@ -80,16 +96,16 @@ func (n *node) textOf(v reflect.Value, f *Faults) string {
 
 // setNumber checks x and stores it in v.
 func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
-	switch lowest, highest := max(n.minimum, n.lowest), min(n.maximum, n.highest); {
+	switch {
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		f.Add("", CodeType, "must be a finite number")
 	case n.integer && x != math.Trunc(x):
 		f.Add("", CodeType, "must be an integer")
 	case n.enum != nil && !checkEnum(n, x, f):
-	case x < lowest:
-		f.Add("", CodeMinimum, "must be at least "+spell(lowest))
-	case x > highest:
-		f.Add("", CodeMaximum, "must be at most "+spell(highest))
+	case x < n.minimum || x < n.lowest:
+		f.Add("", CodeMinimum, "must be at least "+spell(max(n.minimum, n.lowest)))
+	case x > n.maximum || x > n.highest:
+		f.Add("", CodeMaximum, "must be at most "+spell(min(n.maximum, n.highest)))
 	case n.multipleOf != 0 && !new(big.Rat).Quo(decimal(x), decimal(n.multipleOf)).IsInt():
 		f.Add("", CodeMultipleOf, "must be a multiple of "+spell(n.multipleOf))
 	default:
@@ -239,21 +255,25 @@ func (n *node) checkUnique(v reflect.Value, f *Faults) {
 	if !n.unique || v.Len() < 2 {
 		return
 	}
-	path, rule := "", "must differ from every earlier item"
-	if n.uniqueBy != nil {
-		path, rule = n.uniqueBy.pointer, "must differ from that of every earlier item"
-	}
-	if n.fold != nil {
-		rule += ", spelling aside"
-	}
 	seen := map[string]bool{}
 	for i := 0; i < v.Len() && !f.full(); i++ {
 		id := n.identity(v.Index(i))
 		if seen[id] {
+			path, rule := n.uniqueRule()
 			f.Add("/"+strconv.Itoa(i)+path, CodeUniqueItems, rule)
 		}
 		seen[id] = true
 	}
+}
+
+func (n *node) uniqueRule() (path, rule string) {
+	switch {
+	case n.uniqueBy != nil:
+		return n.uniqueBy.pointer, "must differ from that of every earlier item"
+	case n.fold != nil:
+		return "", "must differ from every earlier item in more than spelling"
+	}
+	return "", "must differ from every earlier item"
 }
 
 // identity returns what tells an item of the unique list n from the others.

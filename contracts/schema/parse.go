@@ -88,7 +88,7 @@ func (p *parser) string(n *node, v reflect.Value) {
 			return
 		}
 	}
-	v.SetString(n.checkString(string(text), &p.faults))
+	v.SetString(n.checkString(p.keep(text), &p.faults))
 }
 
 func (p *parser) number(n *node, v reflect.Value) {
@@ -99,6 +99,7 @@ func (p *parser) number(n *node, v reflect.Value) {
 }
 
 func (p *parser) list(n *node, v reflect.Value) {
+	const firstBlock = 32 // bytes; small items start out two or four at a time
 	start, depth := len(p.faults.list), p.dec.StackDepth()
 	p.token()
 	count := 0
@@ -109,7 +110,9 @@ func (p *parser) list(n *node, v reflect.Value) {
 			return
 		}
 		if n.kind == kindList {
-			v.Grow(1)
+			if count == v.Cap() {
+				v.Grow(max(1, min(n.maxSize, firstBlock/int(max(n.elem.typ.Size(), 1)))))
+			}
 			v.SetLen(count + 1)
 		}
 		mark := len(p.faults.list)

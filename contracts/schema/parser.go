@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +23,8 @@ type parser struct {
 	ahead   tokens // finds a discriminator before its object is parsed
 	seen    []bool // for each open record, which of its fields have been read
 	scratch []byte // the last string that had escapes
+
+	chunk strings.Builder // holds the latest short strings
 }
 
 // tokens is a decoder that reads a slice in place.
@@ -62,7 +65,7 @@ func parse(n *node, v reflect.Value, data []byte) error {
 		return p.faults.Err()
 	}
 	p.value(n, v)
-	if !p.stopped() && len(bytes.TrimLeft(data[p.dec.InputOffset():], " \t\r\n")) > 0 {
+	if rest := data[p.dec.InputOffset():]; !p.stopped() && len(bytes.TrimLeft(rest, " \t\r\n")) > 0 {
 		p.faults.Add("", CodeSyntax, "must be one JSON value with nothing after it")
 	}
 	return p.faults.Err()
@@ -120,6 +123,21 @@ func (p *parser) unquote(raw []byte) []byte {
 	}
 	p.scratch, _ = jsontext.AppendUnquote(p.scratch[:0], raw) // the decoder has checked it
 	return p.scratch
+}
+
+// keep returns text as a string. Short strings share one allocation, which is
+// kept small because any of them keeps all of it alive.
+func (p *parser) keep(text []byte) string {
+	const chunkSize, shortString = 512, 96
+	if len(text) > shortString {
+		return string(text)
+	}
+	if p.chunk.Cap()-p.chunk.Len() < len(text) {
+		p.chunk.Reset()
+		p.chunk.Grow(chunkSize)
+	}
+	p.chunk.Write(text)
+	return p.chunk.String()[p.chunk.Len()-len(text):]
 }
 
 // more reports whether the open array or object has another member.

@@ -16,10 +16,13 @@ import (
 
 // A Pattern is a compiled expression. It is safe for concurrent use.
 type Pattern struct {
-	matcher func() matcher
-}
+	expr string
+	tree *syntax.Regexp
 
-type matcher interface{ MatchString(string) bool }
+	once   sync.Once
+	table  *table
+	regexp *regexp.Regexp // if the expression is too much for a table
+}
 
 var compiled sync.Map // expression to *Pattern
 
@@ -36,17 +39,24 @@ func Compile(expr string) (*Pattern, error) {
 	if err := checkPortable(expr); err != nil {
 		return nil, err
 	}
-	p, _ := compiled.LoadOrStore(expr, &Pattern{sync.OnceValue(func() matcher {
-		if t := newTable(re); t != nil {
-			return t
-		}
-		return regexp.MustCompile(expr)
-	})})
+	p, _ := compiled.LoadOrStore(expr, &Pattern{expr: expr, tree: re})
 	return p.(*Pattern), nil
 }
 
 // Match reports whether s holds a match. A pattern is not implicitly anchored.
-func (p *Pattern) Match(s string) bool { return p.matcher().MatchString(s) }
+func (p *Pattern) Match(s string) bool {
+	p.once.Do(p.build)
+	if p.table == nil {
+		return p.regexp.MatchString(s)
+	}
+	return p.table.match(s)
+}
+
+func (p *Pattern) build() {
+	if p.table = newTable(p.tree); p.table == nil {
+		p.regexp = regexp.MustCompile(p.expr)
+	}
+}
 
 // checkPortable refuses the parts of a valid RE2 expression that ECMAScript
 // lacks or reads differently.

@@ -18,36 +18,35 @@ type table struct {
 }
 
 type state struct {
-	byASCII [utf8.RuneSelf]uint8
+	byByte  [256]uint8
 	byRange []uint8
 	accepts bool // whether the text may end here
 }
 
-// The first two states are final: no later character changes the verdict.
 const (
-	failed = iota
-	matched
+	undecided = iota // a byte outside ASCII needs the rest of its rune
+	failed           // no later character changes the verdict
+	matched          // likewise
 	start
 )
 
-func (t *table) MatchString(s string) bool {
+func (t *table) match(s string) bool {
 	at, row := uint8(start), &t.states[start]
 	for i := 0; i < len(s); i++ {
-		var next uint8
-		if c := s[i]; c < utf8.RuneSelf {
-			next = row.byASCII[c]
-		} else {
+		// Staying put is the common case, and lets the processor run ahead.
+		next := row.byByte[s[i]]
+		if next == at {
+			continue
+		}
+		if next == undecided {
 			r, size := utf8.DecodeRuneInString(s[i:])
 			next = row.byRange[t.rangeOf(r)]
 			i += size - 1
 		}
-		// Staying put is the common case, and lets the processor run ahead.
-		if next != at {
-			if next < start {
-				return next == matched
-			}
-			at, row = next, &t.states[next]
+		if next < start {
+			return next == matched
 		}
+		at, row = next, &t.states[next]
 	}
 	return row.accepts
 }
@@ -120,8 +119,8 @@ func (b *builder) state(id int, t *table) state {
 			s.byRange[i] = uint8(b.step(waiting, r))
 		}
 	}
-	for c := range s.byASCII {
-		s.byASCII[c] = s.byRange[t.rangeOf(rune(c))]
+	for c := range utf8.RuneSelf {
+		s.byByte[c] = s.byRange[t.rangeOf(rune(c))]
 	}
 	return s
 }

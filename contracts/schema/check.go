@@ -106,7 +106,7 @@ func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
 		f.Add("", CodeMinimum, "must be at least "+spell(max(n.minimum, n.lowest)))
 	case x > n.maximum || x > n.highest:
 		f.Add("", CodeMaximum, "must be at most "+spell(min(n.maximum, n.highest)))
-	case n.multipleOf != 0 && !new(big.Rat).Quo(decimal(x), decimal(n.multipleOf)).IsInt():
+	case n.multipleOf != 0 && !isMultiple(x, n.multipleOf):
 		f.Add("", CodeMultipleOf, "must be a multiple of "+spell(n.multipleOf))
 	default:
 		storeNumber(v, x)
@@ -138,6 +138,13 @@ func numberOf(v reflect.Value) float64 {
 		return x
 	}
 	return v.Float()
+}
+
+func isMultiple(x, step float64) bool {
+	if whole := func(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= maxInteger }; whole(x) && whole(step) {
+		return int64(x)%int64(step) == 0 // the common case, with no allocation
+	}
+	return new(big.Rat).Quo(decimal(x), decimal(step)).IsInt()
 }
 
 // decimal returns x as it is written, so that 19.99 is a multiple of 0.01.

@@ -1,7 +1,7 @@
 package pvox_test
 
 import (
-	"strconv"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -25,35 +25,41 @@ func BenchmarkVerify(b *testing.B) {
 }
 
 // BenchmarkGrowth parses and verifies ever larger records. Growth is in
-// proportion if the rate in MB/s holds, and B/op keeps step with the input.
+// proportion if the rate in MB/s holds, and B/op keeps step with input-B.
 func BenchmarkGrowth(b *testing.B) {
-	run := func(name string, n int, kindName string, data []byte) {
-		b.Run(name+"="+strconv.Itoa(n), func(b *testing.B) {
-			verify := kind(b, kindName).Verify
+	for _, n := range []int{164, 656, 2624} {
+		benchmarkAt(b, "pages", n, grown(b, size{candidates: 1, pages: n, regions: 1}))
+	}
+	for _, n := range []int{4, 16, 64} {
+		benchmarkAt(b, "regions", n, grown(b, size{candidates: 1, pages: 8, regions: n}))
+	}
+	for _, n := range []int{16, 64, 256} {
+		benchmarkAt(b, "children", n, grown(b, size{candidates: 1, pages: 8, regions: 1, children: n}))
+	}
+	for _, n := range []int{5, 10, 20} {
+		benchmarkAt(b, "candidates", n, grown(b, size{candidates: n, pages: 8, regions: 1}))
+	}
+	base := grown(b, size{candidates: 1, pages: 164, regions: 1}).BestCandidate.ProcessingManifest.PVOX
+	for _, n := range []int{625, 2500, 10000} {
+		benchmarkAt(b, "journals", n, sealed(b, editChain(base, n)))
+	}
+}
+
+func benchmarkAt[R pvox.Hashed](b *testing.B, part string, n int, record R) {
+	data := encoded(b, record)
+	run := func(step string, do func() error) {
+		b.Run(fmt.Sprintf("%s=%d/%s", part, n, step), func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := verify(data)
-				require.NoError(b, err)
+				require.NoError(b, do())
 			}
 			b.ReportMetric(float64(len(data)), "input-B")
 		})
 	}
-	resolution := func(name string, n int, s size) { run(name, n, "pvox-resolution", encoded(b, grown(b, s))) }
-	for _, n := range []int{164, 656, 2624} {
-		resolution("pages", n, size{candidates: 1, pages: n, regions: 1})
-	}
-	for _, n := range []int{4, 16, 64} {
-		resolution("regions", n, size{candidates: 1, pages: 8, regions: n})
-	}
-	for _, n := range []int{16, 64, 256} {
-		resolution("children", n, size{candidates: 1, pages: 8, regions: 1, children: n})
-	}
-	for _, n := range []int{5, 10, 20} {
-		resolution("candidates", n, size{candidates: n, pages: 8, regions: 1})
-	}
-	base := grown(b, size{candidates: 1, pages: 164, regions: 1}).BestCandidate.ProcessingManifest.PVOX
-	for _, n := range []int{625, 2500, 10000} {
-		run("journals", n, "pvox-edit-journal-chain", encoded(b, sealed(b, editChain(base, n))))
-	}
+	run("parse", func() error {
+		_, err := schema.Parse[R](data)
+		return err
+	})
+	run("verify", func() error { return pvox.Verify(record) })
 }

@@ -1,2 +1,46 @@
-// Package pvox holds the version 2 records, which describe PVOX voxel models.
+// Package pvox holds the version 2 records, which describe a model compiled to
+// the PVOX voxel format and the evidence about it. It reads no such file.
+//
+//	r, err := schema.Parse[pvox.Resolution](data) // every rule of the contract
+//	err = pvox.Verify(r)                          // and every hash that the record can prove
+//	r, err = pvox.Seal(r, sign)                   // for a producer: fill those hashes in
+//
+// Each record is a declaration for package [schema], and is unchecked until it
+// has been parsed or normalized. A refusal is a [*schema.Error].
+//
+// # Records
+//
+// A [Request] says what is wanted. An [AssetManifest] and a [TechnicalProfile]
+// describe the compiled file, and a [ProcessingManifest] ties them to a
+// [CapabilityAssessment] for each capability, a [RegionInventory],
+// [PhysicalEvidence], [FidelityEvidence] and the children of an assembly. A
+// [Candidate] adds a [MatchAssessment], rights, views and [GateEvidence]. The
+// requester's [Confirmation] approves one candidate, a [PromotionReceipt] records
+// its publication, and a [Resolution] holds them all. An [EditJournal] records a
+// later change to one placed copy, and an [EditChain] all of them.
+//
+// [Documents] lists the published JSON Schemas. [CanonicalJSON], [RootHeader]
+// and [PreimageBytes] give the bytes behind every hash.
+//
+// # What Verify cannot prove
+//
+// Validation only compares the copies of a hash; [Verify] recomputes it. That
+// shows a record to be consistent, not authentic. No token is verified, and
+// anyone can compute a digest: only the host's own check of each [Attestation]
+// shows who issued a record.
+//
+// A hash of something outside the record is taken on trust: the file, its pages,
+// directory and root, the source, the views, a child's manifest, the runtime
+// request profile, and any evidence hash but the renderer's and the physical
+// evidence set's.
+//
+// No hash covers the levels of detail, page kinds and spatial keys; fidelity,
+// compiler and structural evidence beyond their own evidence hash; processedAt;
+// a confirmation beyond its id; a resolution's own fields; or the match,
+// provenance, rights and gates of a diagnostic candidate, which has no binding.
+//
+// # Size
+//
+// Input above [schema.MaxSize] is refused unread. Below it, time and memory grow
+// in proportion to the input.
 package pvox

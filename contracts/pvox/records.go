@@ -3,7 +3,7 @@ package pvox
 import "github.com/assetmcp/assetmcp/contracts/schema"
 
 // A RecordKind checks one kind of record as JSON, for tools that learn the kind
-// at run time. Other code calls [schema.Parse] and [Verify].
+// at run time: see [RecordKinds]. Other code calls [schema.Parse] and [Verify].
 type RecordKind struct {
 	Name  string // such as "pvox-resolution"
 	check func(data []byte, verifying bool) ([]byte, error)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/internal/lexical"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
@@ -24,7 +25,7 @@ const (
 
 // A Document is one of the published JSON Schemas. It describes a record in its
 // normalized form and leaves out most rules between fields, so it is no
-// substitute for parsing.
+// substitute for parsing. Get one from [Documents].
 type Document struct {
 	Name     string // such as "modelResolution"
 	FileName string // the last segment of ID
@@ -91,10 +92,17 @@ func describeStored(s *jsonschema.Schema) {
 			Then: &jsonschema.Schema{Required: []string{"blockingReasonCodes"}},
 		})
 	}
-	// Other producers' schemas pass version 1 text with tabs and line breaks in
-	// it, which the parser tidies.
-	if s.Pattern == lexical.Line().Expr {
+	admitUntidyText(s)
+}
+
+// admitUntidyText loosens the patterns of version 1 text. The published contract
+// lets stray white space through there, and the parser tidies it.
+func admitUntidyText(s *jsonschema.Schema) {
+	switch s.Pattern {
+	case constraintOf[contracts.Text]().Match.Expr, constraintOf[contracts.Locale]().Match.Expr:
 		s.Pattern = ""
+	case constraintOf[contracts.PublicURL]().Match.Expr:
+		s.Pattern = "^" + lexical.AnyCase("https") + "://"
 	}
 }
 

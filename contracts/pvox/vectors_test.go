@@ -96,7 +96,7 @@ func typed[T any](name string) conformance.Op {
 // large is a lighter conformance.Normalizer for records of tens of kilobytes.
 // The fuzz targets make the slower checks on a sample.
 func large[T any]() conformance.Op {
-	return conformance.Function(func(v T) (T, error) { return schema.Normalize(v) })
+	return conformance.Function(schema.Normalize[T])
 }
 
 func journalOp(t *testing.T, input []byte) ([]byte, error) {

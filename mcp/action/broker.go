@@ -1,0 +1,124 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/action/connection"
+)
+
+// A Broker reads from the caller's own account at a provider, and proposes
+// writes to it. It gives out no credentials and fetches no URL.
+type Broker struct{ call *Call }
+
+// Connection returns the broker of the action's [Spec.Connection]. If the action
+// declares none, the broker refuses everything.
+func (c *Call) Connection() Broker { return Broker{c} }
+
+func notConnected() error {
+	return &mcp.Error{
+		Code: mcp.CodePermissionDenied, Message: "This action needs a user's own, approved connection to another service.",
+		Hint: "Do not retry. Tell the user to connect their account, or to ask an administrator.",
+	}
+}
+
+// use runs op if the connection with which the call began is still active.
+func use[T any](ctx context.Context, b Broker, op func(context.Context, connection.Provider, connection.Link) (T, error)) (T, error) {
+	return during(ctx, b.call, func(ctx context.Context) (zero T, _ error) {
+		link := b.call.link
+		if link.ID == "" {
+			return zero, notConnected()
+		}
+		provider := b.call.set.opts.Connections[b.call.endpoint.Connection]
+		switch id, err := provider.Active(ctx, link.User); {
+		case err != nil:
+			return zero, err
+		case id != link.ID:
+			return zero, notConnected()
+		}
+		return op(ctx, provider, link)
+	})
+}
+
+// useFile is use for an op on one file, whose id must not be able to lead a
+// provider's request to another address.
+func useFile[T any](ctx context.Context, b Broker, id string, op func(context.Context, connection.Provider, connection.Link) (T, error)) (zero T, _ error) {
+	if strings.Trim(id, ".") == "" || strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\?#%`, r) }) {
+		return zero, &mcp.Error{Code: mcp.CodeInvalidArguments, Message: "A file is named by its id, not by a URL or a path.", Hint: "List the files to find the id."}
+	}
+	return use(ctx, b, op)
+}
+
+// ListFiles returns one page of the user's files.
+func (b Broker) ListFiles(ctx context.Context, q connection.FileQuery) (connection.FileList, error) {
+	return use(ctx, b, func(ctx context.Context, p connection.Provider, link connection.Link) (connection.FileList, error) {
+		return p.ListFiles(ctx, link, q)
+	})
+}
+
+// ReadText returns the text of a file.
+func (b Broker) ReadText(ctx context.Context, fileID string) (string, error) {
+	return useFile(ctx, b, fileID, func(ctx context.Context, p connection.Provider, link connection.Link) (string, error) {
+		return p.ReadText(ctx, link, fileID)
+	})
+}
+
+// DescribeSheet returns the title and tabs of a spreadsheet.
+func (b Broker) DescribeSheet(ctx context.Context, fileID string) (connection.Sheet, error) {
+	return useFile(ctx, b, fileID, func(ctx context.Context, p connection.Provider, link connection.Link) (connection.Sheet, error) {
+		return p.DescribeSheet(ctx, link, fileID)
+	})
+}
+
+// ReadCells returns a range of a spreadsheet, row by row.
+func (b Broker) ReadCells(ctx context.Context, fileID, cellRange string) ([][]string, error) {
+	return useFile(ctx, b, fileID, func(ctx context.Context, p connection.Provider, link connection.Link) ([][]string, error) {
+		return p.ReadCells(ctx, link, fileID, cellRange)
+	})
+}
+
+// ProposeWrite changes nothing. It records w for the user to confirm with
+// [Set.ConfirmProposal] within [Lifetime]. With [MaxPerOwner] proposals pending
+// it refuses with RATE_LIMITED.
+func (b Broker) ProposeWrite(ctx context.Context, w connection.Write) (Proposal, error) {
+	return use(ctx, b, func(ctx context.Context, p connection.Provider, link connection.Link) (Proposal, error) {
+		provider := b.call.endpoint.Connection
+		if provider == connection.Google && !isGoogleOperation(w.Operation) {
+			return Proposal{}, &mcp.Error{Code: mcp.CodeInvalidArguments, Message: "The provider has no such operation."}
+		}
+		w, err := schema.Normalize(w) // what is previewed is what is stored
+		if err != nil {
+			return Proposal{}, fmt.Errorf("action: the proposed write is not valid: %w", err)
+		}
+		preview, err := p.Preview(ctx, link, w)
+		if err != nil {
+			return Proposal{}, err
+		}
+		stored, err := insert(ctx, b.call, KindProposal, Quota{PerOwner: MaxPerOwner}, func(r Record) storedProposal {
+			return storedProposal{Connection: link.ID, Fingerprint: preview.Fingerprint, Arguments: w.Arguments, Proposal: Proposal{
+				ID: r.ID, Provider: provider, Operation: w.Operation, ExpiresAt: string(contracts.TimestampOf(r.ExpiresAt)),
+				Title: preview.Title, Target: preview.Target, Content: preview.Content,
+			}}
+		})
+		if errors.Is(err, ErrQuota) {
+			err = &mcp.Error{Code: mcp.CodeRateLimited, Message: "Too many proposals are pending.", Hint: "Ask the user to confirm or cancel some."}
+		}
+		if err != nil {
+			return Proposal{}, err
+		}
+		return stored.Proposal, nil
+	})
+}
+
+func isGoogleOperation(op connection.Operation) bool {
+	return slices.Contains([]connection.Operation{
+		connection.CreateText, connection.UpdateText, connection.RenameFile, connection.TrashFile,
+		connection.CreateSheet, connection.UpdateCells, connection.AppendCells,
+	}, op)
+}

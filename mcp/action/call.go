@@ -1,0 +1,201 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/action/connection"
+	"github.com/assetmcp/assetmcp/mcp/action/items"
+)
+
+// An Actor is a user or a service. It owns the drafts and proposals of its calls.
+type Actor struct {
+	Kind mcp.CallerKind // never empty
+	ID   string
+}
+
+func actorOf(caller mcp.Caller) Actor {
+	if caller.IsUser() {
+		return Actor{mcp.User, caller.Subject}
+	}
+	return Actor{caller.Kind, caller.Subject}
+}
+
+// A Call is what a handler may know and use. Its items and connection stop
+// working when the handler returns or its time is up, whatever context they are
+// given. It is safe for concurrent use.
+type Call struct {
+	set      *Set
+	endpoint *endpoint
+	channel  channel
+	caller   mcp.Caller
+	link     connection.Link
+	deadline time.Time
+	running  context.Context // ends when the handler may no longer act
+
+	mu     sync.Mutex
+	writes int // begun, and not known to have changed nothing
+}
+
+// admit checks the gate and the connection, and starts the call's time.
+func (s *Set) admit(ctx context.Context, caller mcp.Caller, e *endpoint, ch channel) (*Call, error) {
+	if err := e.Gate.check(caller); err != nil {
+		return nil, err
+	}
+	c := &Call{set: s, endpoint: e, channel: ch, caller: caller, deadline: time.Now().Add(Timeout)}
+	if e.Connection == "" {
+		return c, nil
+	}
+	if !caller.IsUser() || !e.may(ConnectionPermission(e.Connection)) {
+		return nil, notConnected()
+	}
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	id, err := await(ctx, func() (string, error) { return s.opts.Connections[e.Connection].Active(ctx, caller.Subject) })
+	if err == nil && id == "" {
+		err = notConnected()
+	}
+	c.link = connection.Link{User: caller.Subject, ID: id}
+	return c, err
+}
+
+// Actor returns who is calling.
+func (c *Call) Actor() Actor { return actorOf(c.caller) }
+
+// IsSuperuser reports whether the actor is a superuser.
+func (c *Call) IsSuperuser() bool { return c.caller.Superuser }
+
+// Items returns the host's collections, as far as this call may use them.
+func (c *Call) Items() *items.Service {
+	return items.NewService(callItems{c, c.set.opts.Items}, items.Access{
+		Caller:        c.caller,
+		Read:          c.endpoint.may(ItemsRead),
+		Write:         c.endpoint.may(ItemsWrite) && !c.endpoint.ReadOnly,
+		PublishedOnly: c.channel == overMCP,
+	})
+}
+
+// BeginWrite is for a handler that changes anything outside [Call.Items], which
+// does this itself. If it returns an error the handler must not write. Otherwise
+// a later failure of the call is OUTCOME_UNKNOWN, so that no client retries blindly.
+func (c *Call) BeginWrite() error {
+	if c.endpoint.ReadOnly {
+		return &mcp.Error{Code: mcp.CodePermissionDenied, Message: "This action is read-only."}
+	}
+	// Under the lock, a write is either refused or seen by explain.
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if isOver(c.running) {
+		return timedOut(c.running)
+	}
+	c.writes++
+	return nil
+}
+
+// explain returns refusal as the client should hear it, given what the call
+// has written. c is nil if the call was not admitted.
+func (c *Call) explain(refusal *mcp.Error) error {
+	if c == nil || refusal == nil {
+		return nil
+	}
+	c.mu.Lock()
+	wrote := c.writes > 0
+	c.mu.Unlock()
+	if refusal.Code == mcp.CodeUnknownTool { // a handler cannot disown its tool
+		refusal = &mcp.Error{Code: mcp.CodeUnavailable, Cause: refusal}
+	}
+	switch {
+	case wrote && refusal.IsFailure():
+		return &mcp.Error{Code: mcp.CodeOutcomeUnknown, Message: "The action failed after it had begun to write.", Hint: hintLook, Cause: refusal.Cause}
+	case wrote:
+		refusal.Hint += " The action had already written, and that was not undone."
+	}
+	return refusal
+}
+
+// during runs op, unless the handler's time is over, with a context that ends
+// when either ctx or that time does.
+func during[T any](ctx context.Context, c *Call, op func(context.Context) (T, error)) (T, error) {
+	if isOver(c.running) {
+		var zero T
+		return zero, timedOut(c.running)
+	}
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	defer context.AfterFunc(c.running, cancel)()
+	return op(ctx)
+}
+
+// await runs op on another goroutine, and waits no longer than ctx lasts.
+// A panic becomes an error.
+func await[T any](ctx context.Context, op func() (T, error)) (T, error) {
+	var zero T
+	if isOver(ctx) {
+		return zero, timedOut(ctx)
+	}
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		err := errors.New("the goroutine exited")
+		defer func() {
+			if v := recover(); v != nil {
+				err = fmt.Errorf("panic: %v\n%s", v, debug.Stack())
+			}
+			done <- err
+		}()
+		value, err = op()
+	}()
+	select {
+	case err := <-done:
+		// An op that heeds ctx may be the first to notice its end.
+		if err == nil || !isOver(ctx) {
+			return value, err
+		}
+	case <-ctx.Done():
+	}
+	return zero, timedOut(ctx)
+}
+
+// isOver does not wait for the timer of a deadline that has passed.
+func isOver(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ctx.Err() != nil || ok && !time.Now().Before(deadline)
+}
+
+// callItems is the host's store for as long as one handler may act.
+type callItems struct {
+	call  *Call
+	store items.Store
+}
+
+func (s callItems) Collections(ctx context.Context) (items.Collections, error) {
+	return during(ctx, s.call, s.store.Collections)
+}
+
+func (s callItems) Grants(ctx context.Context, caller mcp.Caller) (items.Grants, error) {
+	return during(ctx, s.call, func(ctx context.Context) (items.Grants, error) { return s.store.Grants(ctx, caller) })
+}
+
+func (s callItems) Select(ctx context.Context, caller mcp.Caller, selection items.Selection) ([]items.Item, error) {
+	return during(ctx, s.call, func(ctx context.Context) ([]items.Item, error) { return s.store.Select(ctx, caller, selection) })
+}
+
+func (s callItems) Commit(ctx context.Context, caller mcp.Caller, writes []items.Write) ([]*items.Item, error) {
+	return during(ctx, s.call, func(ctx context.Context) ([]*items.Item, error) {
+		if err := s.call.BeginWrite(); err != nil {
+			return nil, err
+		}
+		stored, err := s.store.Commit(ctx, caller, writes)
+		if refusal := mcp.Refusal(err); refusal != nil && !refusal.IsFailure() {
+			s.call.mu.Lock()
+			defer s.call.mu.Unlock()
+			s.call.writes--
+		}
+		return stored, err
+	})
+}

@@ -74,8 +74,7 @@ func Faults(tb testing.TB, err error) []string {
 	return faults
 }
 
-// Fuzz fuzzes the parser of T from the short cases of op. Whatever it accepts
-// must keep the promises that [Normalizer] checks.
+// Fuzz is [FuzzParser], seeded with some short cases of op.
 func Fuzz[T any](f *testing.F, op string, parse func([]byte) (T, error)) {
 	const maxSeeds, maxSeedSize = 40, 32 << 10
 	cases := Cases(f, op)
@@ -84,6 +83,12 @@ func Fuzz[T any](f *testing.F, op string, parse func([]byte) (T, error)) {
 			f.Add(cases[i].Input)
 		}
 	}
+	FuzzParser(f, parse)
+}
+
+// FuzzParser fuzzes parse. Whatever it accepts must keep the promises that
+// [Normalizer] checks, and no refusal may repeat the input.
+func FuzzParser[T any](f *testing.F, parse func([]byte) (T, error)) {
 	normalize := Normalizer(parse)
 	f.Fuzz(func(t *testing.T, input []byte) {
 		if _, err := normalize(t, input); err != nil {

@@ -1,0 +1,111 @@
+package schema_test
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/testdata/conformance"
+)
+
+type (
+	loop    struct{ Next []loop }
+	noSuch  struct{ A int }
+	misread struct{ W wood }
+	dangles struct{ A int }
+	numeric int
+	twins   struct {
+		schema.Union `discriminator:"kind"`
+		A, B         *ball
+	}
+)
+
+func (noSuch) Conditions() []schema.Condition  { return []schema.Condition{schema.Has("/B")} }
+func (misread) Conditions() []schema.Condition { return []schema.Condition{schema.Is("/W", "elm")} }
+func (dangles) Conditions() []schema.Condition {
+	return []schema.Condition{schema.If(schema.Has("/A"))}
+}
+func (numeric) Constraint() schema.Constraint { return schema.String{} }
+
+func TestCompileNamesTheMistake(t *testing.T) {
+	for want, err := range map[string]error{
+		"loop.Next: schema_test.loop contains itself": schema.Compile[loop](),
+		`has no key "B"`:           schema.Compile[noSuch](),
+		`can never be "elm"`:       schema.Compile[misread](),
+		"If needs Then or Else":    schema.Compile[dangles](),
+		"needs a string type":      schema.Compile[numeric](),
+		"no other alternative has": schema.Compile[twins](),
+		"has no JSON form":         schema.Compile[struct{ A any }](),
+		"an encoding of its own":   schema.Compile[struct{ A time.Time }](),
+		"is not a JSON list":       schema.Compile[struct{ A []byte }](),
+		"two ways to be null":      schema.Compile[struct{ A **int }](),
+		"keys of a string type":    schema.Compile[struct{ A map[int]int }](),
+		"an unexported field":      schema.Compile[struct{ a int }](),
+		"an embedded pointer":      schema.Compile[struct{ *ball }](),
+		"has no alternatives":      schema.Compile[struct{ schema.Union }](),
+		`the key "A" is declared`: schema.Compile[struct {
+			A int
+			noTags
+		}](),
+		"only json option": schema.Compile[struct {
+			A int `json:"a,omitempty"`
+		}](),
+		"tag maxium: there is no such tag": schema.Compile[struct {
+			A int `maxium:"1"`
+		}](),
+		"does not apply to string": schema.Compile[struct {
+			A string `minimum:"1"`
+		}](),
+		"above its maximum": schema.Compile[struct {
+			A int `minimum:"2" maximum:"1"`
+		}](),
+		"must be a finite number": schema.Compile[struct {
+			A float64 `maximum:"Inf"`
+		}](),
+		"tag default: the value must be at least 1": schema.Compile[struct {
+			A int `minimum:"1" default:"0"`
+		}](),
+		"tag enum: the value must be": schema.Compile[struct {
+			A wood `enum:"oak,elm"`
+		}](),
+		"differs in ECMAScript": schema.Compile[struct {
+			A string `pattern:"\\s"`
+		}](),
+		"make the field a pointer": schema.Compile[struct {
+			A bool `default:"true"`
+		}](),
+		"only an optional field": schema.Compile[struct {
+			A []int `null:"absent"`
+		}](),
+		"no required key": schema.Compile[struct {
+			A []ball `uniqueBy:"size"`
+		}](),
+	} {
+		require.ErrorContains(t, err, want)
+	}
+
+	_, err := schema.Parse[loop]([]byte(`{}`))
+	require.ErrorContains(t, err, "contains itself")
+	require.Panics(t, func() { schema.For[loop]() })
+}
+
+type noTags struct{ A int }
+
+func TestDocument(t *testing.T) {
+	for name, doc := range map[string]any{"order": schema.For[order](), "order-shared": schema.ForShared[order]()} {
+		data, err := json.MarshalIndent(doc, "", "  ")
+		require.NoError(t, err)
+		conformance.Snapshot(t, "schema-"+name+".json", string(data)+"\n")
+	}
+}
+
+func TestDocumentsAreFresh(t *testing.T) {
+	doc := schema.For[order]()
+	*doc.Properties["count"].Maximum, doc.Properties["wood"].Enum[0], doc.Required[0] = 0, "elm", "other"
+	_, err := schema.Parse[order]([]byte(fullOrder))
+	require.NoError(t, err)
+	require.NoError(t, conformance.Validator(schema.For[order])(t, []byte(fullOrder)))
+}

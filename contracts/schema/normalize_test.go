@@ -1,0 +1,87 @@
+package schema_test
+
+import (
+	"encoding/json"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/testdata/conformance"
+)
+
+func TestNormalizeFillsInAndCopies(t *testing.T) {
+	build := func() order {
+		return order{
+			Name: "a", Codes: []code{" oo "}, Shapes: []shape{{Box: &box{}}}, Price: new(math.Copysign(0, -1)),
+			Labels: map[string]bool{"a": true}, Extra: json.RawMessage(`{ }`),
+		}
+	}
+	in := build()
+	out, err := schema.Normalize(in)
+	require.NoError(t, err)
+	data, err := json.Marshal(out)
+	require.NoError(t, err)
+	require.Equal(t, `{"format":"v1","name":"a","count":2,"price":0,"note":null,"codes":["00"],`+
+		`"shapes":[{"kind":"box","sides":[]}],"labels":{"a":true},"extra":{},"packing":{"layers":1}}`, string(data))
+
+	*out.Price, out.Labels["b"], out.Extra[0], out.Shapes[0].Box.Kind = 1, true, 'x', "x"
+	require.Equal(t, build(), in)
+}
+
+func TestNormalizeRefuses(t *testing.T) {
+	for want, change := range map[string]func(*order){
+		"/name minLength":          func(o *order) { o.Name = "" },
+		"/name syntax":             func(o *order) { o.Name = "\xff" },
+		"/format const":            func(o *order) { o.Format = "v2" },
+		"/count minimum":           func(o *order) { o.Count = -1 },
+		"/price type":              func(o *order) { o.Price = new(math.NaN()) },
+		"/agreed const":            func(o *order) { o.Agreed = new(false) },
+		"/tags/1 uniqueItems":      func(o *order) { o.Tags = []string{"a", "a"} },
+		"/tags maxItems":           func(o *order) { o.Tags = make([]string, 4) },
+		"/corner/1 maximum":        func(o *order) { o.Corner = &[2]int64{0, 1 << 53} },
+		"/shapes/0 anyOf":          func(o *order) { o.Shapes = []shape{{}} },
+		"/shapes/1 anyOf":          func(o *order) { o.Shapes = []shape{{Box: &box{}}, {Box: &box{}, Ball: &ball{}}} },
+		"/shapes/0/radius minimum": func(o *order) { o.Shapes = []shape{{Ball: &ball{}}} },
+		"/stock/elm enum":          func(o *order) { o.Stock = map[wood]int{"elm": 1} },
+		"/extra syntax":            func(o *order) { o.Extra = []byte("{") },
+	} {
+		o := order{Name: "a"}
+		change(&o)
+		_, err := schema.Normalize(o)
+		require.Equal(t, []string{want}, conformance.Faults(t, err))
+	}
+}
+
+func TestMarshalRefusesWhatJSONCannotHold(t *testing.T) {
+	_, err := schema.Marshal(order{Name: "\xff", Price: new(math.Inf(1)), Shapes: []shape{{}}, Extra: []byte("{")})
+	require.Equal(t, []string{"/name syntax", "/price type", "/shapes/0 anyOf", "/extra syntax"}, conformance.Faults(t, err))
+}
+
+type either struct {
+	schema.Union
+	Small *int `maximum:"9"`
+	Any   *float64
+	Ball  *ball
+}
+
+func TestUnionTakesTheFirstMatch(t *testing.T) {
+	got, err := schema.Parse[[]either]([]byte(`[9, 10 ,{"kind":"ball","radius":1}]`))
+	require.NoError(t, err)
+	require.Equal(t, []either{{Small: new(9)}, {Any: new(10.0)}, {Ball: &ball{"ball", 1}}}, got)
+
+	_, err = schema.Parse[[]either]([]byte(`[null,"a"]`))
+	require.Equal(t, []string{"/0 anyOf", "/1 anyOf"}, conformance.Faults(t, err))
+}
+
+func TestUnmarshalUnionChecksOnlyTheDiscriminator(t *testing.T) {
+	s := shape{Box: &box{}}
+	require.NoError(t, json.Unmarshal([]byte(`{"radius":-1,"other":1,"kind":"ball"}`), &s))
+	require.NoError(t, json.Unmarshal([]byte(`null`), &s))
+	require.Equal(t, shape{Ball: &ball{"ball", -1}}, s)
+
+	require.Error(t, json.Unmarshal([]byte(`{"kind":"cone"}`), &s))
+	require.Error(t, json.Unmarshal([]byte(`5`), &s))
+	require.Error(t, schema.UnmarshalUnion([]byte(`5`), new(either)))
+}

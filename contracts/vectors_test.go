@@ -30,3 +30,15 @@ func TestVectors(t *testing.T) {
 		}),
 	})
 }
+
+func FuzzRequestSpec(f *testing.F) {
+	conformance.Fuzz(f, "request-spec", schema.Parse[contracts.RequestSpec])
+}
+
+func FuzzMatchAssessment(f *testing.F) {
+	conformance.Fuzz(f, "match-assessment", schema.Parse[contracts.MatchAssessment])
+}
+
+func FuzzRightsAssessment(f *testing.F) {
+	conformance.Fuzz(f, "rights-assessment", schema.Parse[contracts.RightsAssessment])
+}

@@ -20,7 +20,7 @@ func (m *MatchAssessment) copies(c copier, in *Candidate) {
 	claim(c, "/candidateId", &m.CandidateID, contracts.Token(in.CandidateID), "the candidate's")
 	claim(c, "/candidateContentHash", &m.CandidateContentHash, in.AssetRef.ContentHash, "assetRef.contentHash")
 	mirror(c, "/requestSemanticProfileHash", &m.RequestSemanticProfileHash, r.RequestSemanticProfileHash, "the request's")
-	mirror(c, "/requestSemanticProfileCanonical", &m.RequestSemanticProfileCanonical, Text(r.semanticProfile()), "the request's semantic profile")
+	mirror(c, "/requestSemanticProfileCanonical", &m.RequestSemanticProfileCanonical, r.semanticProfile(), "the request's semantic profile")
 }
 
 // checkRequest checks that m answers the question that r asks. Constraints and

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/pvox"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 )
@@ -14,6 +15,10 @@ type Record struct {
 	Request contracts.RequestSpec // of its present revision
 	Output  ResolutionOutput      // as ToolGet returns it
 	PVOX    bool                  // whether its best candidate is a PVOX model
+
+	// V2, if set, is the PVOX record behind Output, and implies PVOX. It is what
+	// the resolution's resource serves, once it has passed [CheckAgreement].
+	V2 *pvox.Resolution
 }
 
 // Check returns the record normalized, if it is the requester's.

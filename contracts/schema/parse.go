@@ -93,9 +93,22 @@ func (p *parser) string(n *node, v reflect.Value) {
 
 func (p *parser) number(n *node, v reflect.Value) {
 	if raw, ok := p.literal(); ok {
-		x, _ := strconv.ParseFloat(string(raw), 64) // infinite when out of range
-		n.setNumber(v, x, &p.faults)
+		n.setNumber(v, toFloat(raw), &p.faults)
 	}
+}
+
+// toFloat returns the double nearest a JSON number, or an infinity.
+func toFloat(raw []byte) float64 {
+	const exactDigits = 15
+	whole := 0.0
+	for i, c := range raw {
+		if c < '0' || c > '9' || i == exactDigits {
+			x, _ := strconv.ParseFloat(string(raw), 64)
+			return x
+		}
+		whole = whole*10 + float64(c-'0')
+	}
+	return whole
 }
 
 func (p *parser) list(n *node, v reflect.Value) {
@@ -273,8 +286,7 @@ func (p *parser) alternativeFor(n *node, value jsontext.Value) *field {
 		case bool:
 			return string(value) == strconv.FormatBool(l)
 		}
-		x, err := strconv.ParseFloat(string(value), 64)
-		return err == nil && x == literal.(float64)
+		return value.Kind() == '0' && toFloat(value) == literal.(float64)
 	})
 	if i < 0 {
 		n.enumFault("/"+n.discriminator, &p.faults)

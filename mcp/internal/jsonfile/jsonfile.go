@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -57,16 +58,21 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
 }
 
+// maxDepth is where jsontext gives up, with an error that it does not export.
+const maxDepth = 10000
+
+const whiteSpace = " \t\r\n"
+
 func checkSyntax(data []byte) error {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
 	_, err := dec.ReadValue()
-	offset, reason := len(data), ""
+	offset, depth, reason := len(data), 0, ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset = int(syntax.ByteOffset)
+		offset, depth = int(syntax.ByteOffset), strings.Count(string(syntax.JSONPointer), "/")
 	}
 	switch {
 	case err == nil:
-		rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
+		rest := bytes.TrimLeft(data[dec.InputOffset():], whiteSpace)
 		if len(rest) == 0 {
 			return nil
 		}
@@ -75,18 +81,30 @@ func checkSyntax(data []byte) error {
 		offset, reason = len(data), "the JSON ends too soon"
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		reason = DuplicateKey
+	case depth >= maxDepth:
+		reason = "nested too deeply"
 	default:
-		reason = whyInvalid(data[offset:])
+		reason = whyInvalid(data[:offset], data[offset:])
 	}
 	before := data[:offset]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
 	return &SyntaxError{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, reason}
 }
 
-// whyInvalid names the cause where an editor would not show it.
-func whyInvalid(rest []byte) string {
-	if r, size := utf8.DecodeRune(rest); size == 1 && (r == utf8.RuneError || r == 0) {
+// whyInvalid names the usual causes, by the text on either side of the error.
+func whyInvalid(before, rest []byte) string {
+	r, size := utf8.DecodeRune(rest)
+	switch {
+	case size == 1 && (r == utf8.RuneError || r == 0):
 		return "not UTF-8 text; save the file as UTF-8"
+	case r == '/' || r == '#':
+		return "JSON has no comments"
+	case r == '`':
+		return "JSON has no backquotes; remove any Markdown fence"
+	case r == 'N' || r == 'I':
+		return "JSON has no NaN, Infinity or unquoted text"
+	case (r == '}' || r == ']') && bytes.HasSuffix(bytes.TrimRight(before, whiteSpace), []byte(",")):
+		return "JSON has no comma after the last item"
 	}
 	return "invalid JSON"
 }

@@ -54,12 +54,13 @@ func (r Requirements) Check(ctx context.Context, flags Flags, caller Caller) err
 		}
 	}
 	if slices.ContainsFunc(r.Scopes, func(scope string) bool { return !slices.Contains(caller.Scopes, scope) }) {
+		// A client asks for exactly these, so leaving out the held ones would lose them.
+		held := slices.DeleteFunc(slices.Clone(caller.Scopes), func(scope string) bool { return slices.Contains(r.Scopes, scope) })
 		return &Error{
-			Code:    CodePermissionDenied,
-			Message: "The access token needs the scopes " + strings.Join(r.Scopes, " and ") + ".",
-			Hint:    "Ask the user to authorize this server again with those scopes, then repeat the call.",
-			// A client asks for exactly these, so leaving out the held ones would lose them.
-			Challenge: &Challenge{InsufficientScope: true, Scopes: slices.Concat(r.Scopes, caller.Scopes)},
+			Code:      CodePermissionDenied,
+			Message:   "The access token needs the scopes " + strings.Join(r.Scopes, " and ") + ".",
+			Hint:      "Ask the user to authorize this server again with those scopes, then repeat the call.",
+			Challenge: &Challenge{InsufficientScope: true, Scopes: slices.Concat(r.Scopes, held)},
 		}
 	}
 	if r.Capability != "" && !caller.Can(r.Capability) {

@@ -56,7 +56,7 @@ type Contract[In, Out any] struct {
 }
 
 func (c *Contract[In, Out]) checkSize(args []byte) error {
-	return checkSize(args, min(cmp.Or(c.MaxArguments, MaxArguments), MaxArguments))
+	return checkSize(args, min(cmp.Or(max(c.MaxArguments, 0), MaxArguments), MaxArguments))
 }
 
 func (c *Contract[In, Out]) parse(args []byte) (in In, err error) {
@@ -79,6 +79,9 @@ func (c *Contract[In, Out]) check() error {
 	}
 	if reflect.TypeFor[In]().Kind() != reflect.Struct || c.Descriptor.OutputSchema == nil && reflect.TypeFor[Out]().Kind() != reflect.Struct {
 		return errors.New("its input and output must be structs")
+	}
+	if !json.Valid(c.Descriptor.marshal()) {
+		return errors.New("its schemas and extensions must be JSON")
 	}
 	return errors.Join(schema.Compile[In](), schema.Compile[Out]())
 }

@@ -80,7 +80,9 @@ func (d Descriptor) clone() Descriptor {
 }
 
 // MarshalJSON writes the descriptor as tools/list shows it.
-func (d Descriptor) MarshalJSON() ([]byte, error) {
+func (d Descriptor) MarshalJSON() ([]byte, error) { return d.marshal(), nil }
+
+func (d Descriptor) marshal() []byte {
 	var top, meta object
 	top.addText("name", d.Name)
 	top.addText("title", d.Title)
@@ -107,7 +109,7 @@ func (d Descriptor) MarshalJSON() ([]byte, error) {
 	}
 	top.add("securitySchemes", schemes)
 	top.add("_meta", meta.close())
-	return top.close(), nil
+	return top.close()
 }
 
 // repeated returns the keys that stand both at the top and in _meta.

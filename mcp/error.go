@@ -107,6 +107,7 @@ func Refusal(err error) *Error {
 	refusal.Faults = slices.Clone(refusal.Faults)
 	if refusal.Challenge != nil {
 		refusal.Challenge = new(*refusal.Challenge)
+		refusal.Challenge.Scopes = slices.Clone(refusal.Challenge.Scopes)
 	}
 	return &refusal
 }

@@ -21,6 +21,11 @@ type Family struct {
 	// the portable form always does. Either spelling can be called.
 	ListAliases bool
 
+	// Unknown hears of each call to a name that no family has, for a family that
+	// audits every call. The name is the client's own text. The answer stays
+	// UNKNOWN_TOOL; an error goes to the observer as its cause.
+	Unknown func(ctx context.Context, caller Caller, name string) error
+
 	// Err is a mistake in setting up the family. NewRegistry returns it.
 	Err error
 }
@@ -43,6 +48,7 @@ type Options struct {
 	ResourceMetadata string
 
 	// Observe hears of every request once, when it has been answered.
+	// It runs on the request's goroutine, and a panic in it is not recovered.
 	Observe func(context.Context, Event)
 
 	// Now is the clock for an event's duration. The default is [time.Now].
@@ -67,6 +73,7 @@ type Registry struct {
 	tools     []*entry
 	byName    map[string]*entry // aliases too
 	resources []Resources
+	unknown   []func(context.Context, Caller, string) error
 }
 
 type entry struct {
@@ -86,6 +93,9 @@ func NewRegistry(opts *Options, families ...Family) (*Registry, error) {
 	var errs []error
 	for _, family := range families {
 		errs = append(errs, family.Err)
+		if family.Unknown != nil {
+			r.unknown = append(r.unknown, family.Unknown)
+		}
 		for _, tool := range family.Tools {
 			errs = append(errs, r.addTool(tool, family.ListAliases))
 		}
@@ -177,6 +187,9 @@ func (r *Registry) Call(ctx context.Context, caller Caller, name string, args []
 	var refusal *Error
 	if tool := r.byName[name]; tool == nil {
 		refusal = &Error{Code: CodeUnknownTool}
+		for _, hear := range r.unknown {
+			refusal.Cause = errors.Join(refusal.Cause, protect(func() error { return hear(ctx, caller, name) }))
+		}
 	} else {
 		event.Tool = tool.name
 		result, refusal = tool.serve(ctx, caller, func() []byte {
@@ -202,14 +215,14 @@ func (r *Registry) Call(ctx context.Context, caller Caller, name string, args []
 // Challenge returns the challenge with which calling the tool would be refused,
 // or nil. It is for a host on HTTP, which must know before its SDK starts a
 // response. The host then answers with the challenge in place of the call, and
-// the observer has heard of it.
+// the observer and the tool's [Steps.Finish] have heard of it.
 func (r *Registry) Challenge(ctx context.Context, caller Caller, name string) *Challenge {
 	tool, start := r.byName[name], r.opts.Now()
 	if tool == nil {
 		return nil
 	}
-	refusal := Refusal(protect(func() error { return tool.access(ctx, caller) }))
-	if refusal == nil || refusal.Challenge == nil {
+	refusal := tool.challenge(ctx, caller)
+	if refusal == nil {
 		return nil
 	}
 	r.report(ctx, Event{Method: "tools/call", Tool: tool.name, Caller: caller}, start, refusal)
@@ -220,10 +233,10 @@ func (r *Registry) Challenge(ctx context.Context, caller Caller, name string) *C
 func request[T any](ctx context.Context, r *Registry, event Event, answer func() (T, error)) (T, error) {
 	var result, zero T
 	start := r.opts.Now()
-	refusal := Refusal(protect(func() (err error) {
+	refusal := safeRefusal(protect(func() (err error) {
 		result, err = answer()
 		return err
-	}))
+	}), nil)
 	if r.report(ctx, event, start, refusal); refusal != nil {
 		return zero, refusal
 	}

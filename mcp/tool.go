@@ -51,6 +51,8 @@ type Tool struct {
 	err    error
 	access func(context.Context, Caller) error
 	serve  func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error)
+
+	challenge func(context.Context, Caller) *Error
 }
 
 // NewTool joins a contract and its steps. [NewRegistry] reports any mistake in them.
@@ -62,6 +64,10 @@ func NewTool[S, In, Out any](c Contract[In, Out], steps Steps[S, In, Out]) Tool 
 	t.access = func(ctx context.Context, caller Caller) error {
 		_, err := steps.Access(ctx, caller)
 		return err
+	}
+	t.challenge = func(ctx context.Context, caller Caller) *Error {
+		call := toolCall[S, In, Out]{contract: &c, steps: &steps}
+		return call.challenge(ctx, caller)
 	}
 	t.serve = func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error) {
 		call := toolCall[S, In, Out]{contract: &c, steps: &steps}
@@ -92,6 +98,23 @@ func (c *toolCall[S, In, Out]) serve(ctx context.Context, caller Caller, args fu
 		}
 	}
 	return result, refusal
+}
+
+// challenge ends the call if Access refuses it with a [Challenge], and returns
+// that refusal. Otherwise it has no effects and returns nil.
+func (c *toolCall[S, In, Out]) challenge(ctx context.Context, caller Caller) *Error {
+	refusal := c.refusal(protect(func() (err error) {
+		c.state, err = c.steps.Access(ctx, caller)
+		return err
+	}))
+	if refusal == nil || refusal.Challenge == nil {
+		return nil
+	}
+	if c.steps.Finish != nil {
+		// There is no result to withhold, so the challenge stands.
+		refusal.Cause = errors.Join(refusal.Cause, protect(func() error { return c.steps.Finish(ctx, c.state, refusal) }))
+	}
+	return refusal
 }
 
 func (c *toolCall[S, In, Out]) receive(ctx context.Context, caller Caller, args func() []byte) (err error) {
@@ -144,11 +167,21 @@ func (c *toolCall[S, In, Out]) run(ctx context.Context, state S) (out Out, err e
 }
 
 func (c *toolCall[S, In, Out]) refusal(err error) *Error {
-	var refusal *Error
-	// An error's own methods can panic too, as those of a nil pointer do.
+	if c.steps.Scrub == nil {
+		return safeRefusal(err, nil)
+	}
+	return safeRefusal(err, func(text string) string { return c.steps.Scrub(c.in, text) })
+}
+
+// safeRefusal returns the [Refusal] for err, scrubbed if clean is set. An error's
+// own methods can panic, as those of a nil pointer do; the observer gets no such cause.
+func safeRefusal(err error, clean func(string) string) (refusal *Error) {
 	if protect(func() error {
-		if refusal = Refusal(err); refusal != nil && c.steps.Scrub != nil {
-			refusal.scrub(func(text string) string { return c.steps.Scrub(c.in, text) })
+		if refusal = Refusal(err); refusal != nil && refusal.Cause != nil {
+			_ = refusal.Cause.Error()
+		}
+		if refusal != nil && clean != nil {
+			refusal.scrub(clean)
 		}
 		return nil
 	}) != nil {

@@ -17,7 +17,8 @@ import (
 // Each method is called only once the caller has passed every check, with
 // normalized input, and from many goroutines. Outputs are normalized afterwards,
 // so constants may be left at zero. A method refuses with an [*mcp.Error], such
-// as [ErrNotFound], and thereby promises that it changed nothing.
+// as [ErrNotFound], and thereby promises that it changed nothing. That holds for
+// a wrapped one too: after a write, report a refusal with %v, not %w.
 //
 // The function TestBackend of package mcptest checks an implementation.
 type Backend interface {
@@ -51,7 +52,7 @@ type Backend interface {
 	Rebuild(ctx context.Context, call Call, in RebuildInput) (RebuildOutput, error)
 
 	// Previews returns the four images for a review that another method gave.
-	// They go into the result as they are, so they must not change afterwards.
+	// A replay asks again, even after the resolution has moved on.
 	Previews(ctx context.Context, call Call, subject review.Subject) (review.Images, error)
 
 	// Promoted reports whether that version of an asset is in the catalogue.

@@ -94,7 +94,8 @@ func resolveContract() mcp.Contract[ResolveInput, ResolutionOutput] {
 			FileParams:       []string{"sourceFile"},
 			Extensions:       reviewExtensions(contracts.CandidateOriginalTemplate),
 		},
-		Repair: repair.Options{Untouched: []string{"/rightsAttestation"}, Narrowing: append(requestNarrowing(), "/sourceFile")},
+		// Nothing within a rights statement changes, but a null in its place states nothing.
+		Repair: repair.Options{Untouched: []string{"/rightsAttestation/*"}, Narrowing: requestNarrowing()},
 		Parse:  ParseResolveInput,
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -49,6 +48,16 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 	tool, name := in.key()
 	key := idempotency.Key{Requester: ss.Requester, Tool: tool, IdempotencyKey: string(name)}
 
+	if o.opts.Replay.Recover != nil {
+		ctx = context.WithValue(ctx, recoveryCheckKey{}, recoveryCheck(func(ctx context.Context, output []byte) ([]byte, error) {
+			out, err := o.reread(ctx, ss.Call, in, output)
+			if err != nil {
+				return nil, err
+			}
+			return schema.Marshal(out)
+		}))
+	}
+
 	var runErr error
 	stored, replayed, err := o.guard.Do(ctx, key, fp, func(ctx context.Context, op idempotency.OperationID) ([]byte, error) {
 		ss.Operation = op
@@ -56,7 +65,8 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 		case runErr == nil:
 			return schema.Marshal(out)
 		case mcp.Refusal(runErr).IsFailure():
-			return nil, runErr
+			// Wrapped, since an [idempotency.Unchanged] of the backend's own must not free our key.
+			return nil, fmt.Errorf("model: %w", runErr)
 		}
 		return nil, idempotency.Unchanged(runErr)
 	})
@@ -68,10 +78,17 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 	case !replayed:
 		return out, nil
 	}
-	if out, err = schema.Parse[Out](stored); err != nil {
-		return out, fmt.Errorf("model: the stored result is not valid: %w", err)
+	return o.reread(ctx, ss.Call, in, stored)
+}
+
+// reread returns an output that an earlier run gave, if it may be given for in.
+func (o once[In, Out]) reread(ctx context.Context, call Call, in In, output []byte) (Out, error) {
+	out, err := schema.Parse[Out](output)
+	if err != nil {
+		return out, fmt.Errorf("model: the earlier result is not valid: %w", err)
 	}
-	return out, o.replay(ctx, ss.Call, in, &out)
+	err = o.replay(ctx, call, in, &out)
+	return out, err
 }
 
 // replayRefusal words the reason for which the guard did not run an operation.
@@ -111,19 +128,23 @@ func (s *server) stillOwns(ctx context.Context, call Call, id contracts.Segment,
 	return f.Err()
 }
 
-// checkingRecovery keeps a recovered result out of the store unless it is a
-// valid output, since the store would give it for the rest of the key's life.
+// A recoveryCheck normalizes a recovered output, if it answers the call in whose
+// context it is found.
+type recoveryCheck func(ctx context.Context, output []byte) ([]byte, error)
+
+type recoveryCheckKey struct{}
+
+// checkingRecovery keeps a recovered result out of the store unless it passes the
+// call's check, since the store would give it for the rest of the key's life.
 func checkingRecovery(opts idempotency.Options) *idempotency.Options {
 	settle := opts.Recover
 	if settle == nil {
 		return &opts
 	}
-	definitions := Definitions()
 	opts.Recover = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
 		outcome, output, err := settle(ctx, key, op)
 		if err == nil && outcome == idempotency.Happened {
-			i := slices.IndexFunc(definitions, func(d *mcp.Definition) bool { return d.Name() == key.Tool })
-			output, err = definitions[i].NormalizeOutput(output)
+			output, err = ctx.Value(recoveryCheckKey{}).(recoveryCheck)(ctx, output)
 		}
 		return outcome, output, err
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -61,6 +62,7 @@ func (s *server) original(ctx context.Context, call Call, uri contracts.Resource
 	if err != nil {
 		return nil, err
 	}
+	png = bytes.Clone(png) // what is checked is what is sent
 	if err := review.CheckOriginal(png, &s.opts.Images); err != nil {
 		return nil, fmt.Errorf("model: the original: %w", err)
 	}

@@ -70,15 +70,15 @@ func (s *server) confirm() mcp.Tool {
 		Around: once[ConfirmInput, ResolutionOutput]{
 			server: s,
 			gate: func(ctx context.Context, call Call, in ConfirmInput) error {
-				// Only with the flag off does the record matter this early.
-				disabled := call.Flags.Require(ctx, call.Caller, contracts.FlagPVOX)
-				if !hasCode(disabled, mcp.CodeDisabled) {
-					return disabled
+				// With the flag on, the record does not matter this early.
+				notOn := call.Flags.Require(ctx, call.Caller, contracts.FlagPVOX)
+				if notOn == nil {
+					return nil
 				}
 				if r, err := s.record(ctx, call, in.ResolutionID); err != nil || !r.isPVOX() {
 					return err
 				}
-				return disabled
+				return notOn
 			},
 			replay: func(ctx context.Context, call Call, in ConfirmInput, out *ResolutionOutput) error {
 				return s.stillOwns(ctx, call, in.ResolutionID, &out.Resolution)

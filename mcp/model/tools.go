@@ -1,9 +1,11 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -80,6 +82,8 @@ func newTool[In, Out any](s *server, c mcp.Contract[In, Out], steps mcp.Steps[*s
 }
 
 func (s *server) newCall(caller mcp.Caller) (Call, error) {
+	// A host may use one Caller for many requests, so the backend gets a copy.
+	caller.Scopes, caller.Capabilities = slices.Clone(caller.Scopes), slices.Clone(caller.Capabilities)
 	call := Call{Caller: caller, Requester: s.opts.Requester(caller), Flags: s.opts.Flags}
 	if _, err := schema.Normalize(requesterID{contracts.Prose(call.Requester)}); err != nil {
 		return Call{}, fmt.Errorf("model: Options.Requester: %w", err)
@@ -115,6 +119,9 @@ func previews[Out reviewed](s *server) func(context.Context, *session, Out) ([]m
 		var images review.Images
 		if err == nil {
 			images, err = s.backend.Previews(ctx, ss.Call, subject)
+		}
+		for i := range images {
+			images[i] = bytes.Clone(images[i]) // what is checked is what is sent
 		}
 		if err == nil {
 			blocks, err = imageBlocks(out.envelope(), images, &s.opts.Images)

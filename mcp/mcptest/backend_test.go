@@ -1,0 +1,248 @@
+package mcptest_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/model"
+	"github.com/assetmcp/assetmcp/review"
+)
+
+func ExampleTestBackend() {
+	backend := mcptest.NewBackend(nil) // yours, on scratch storage
+
+	err := mcptest.TestBackend(context.Background(), backend, mcptest.BackendScenario{
+		Request:    contracts.RequestSpec{Query: "tall walnut bookcase"},
+		Unpromoted: mcptest.UnpromotedVersion{AssetID: "walnut-bookcase", Version: "2.0.0", Query: "walnut bookcase"},
+		Attachment: new(mcptest.ResolveInput()),
+	})
+	fmt.Println(err)
+	// Output: <nil>
+}
+
+func backendScenario() mcptest.BackendScenario {
+	return mcptest.BackendScenario{
+		Request:    mcptest.Request(),
+		Unpromoted: mcptest.UnpromotedVersion{AssetID: "walnut-bookcase", Version: "2.0.0", Query: "walnut bookcase"},
+		Attachment: new(mcptest.ResolveInput()),
+	}
+}
+
+func TestBackendCatchesFlaws(t *testing.T) {
+	const racing = "racing-confirm-and-cancel"
+	for flaw, want := range map[string][]string{
+		"forgets to promote":          {"confirmation", "promoted-only"},
+		"serves other originals":      {"confirmation", "immutable-revisions"},
+		"everyone is the owner":       {"ownership"},
+		"shares by idempotency key":   {"ownership"},
+		"fails on an unknown id":      {"ownership"},
+		"tells strangers no":          {"ownership"},
+		"retry deletes previews":      {"immutable-revisions"},
+		"retry deletes originals":     {"immutable-revisions"},
+		"retry overwrites a manifest": {"immutable-revisions"},
+		"retry ignores seen":          {"stale-write"},
+		"cancel compares the state":   {"stale-write"},
+		"cancel refuses, but writes":  {"stale-write"},
+		"confirm compares the state":  {"swapped-candidate"},
+		"confirm ignores the hash":    {"swapped-candidate"},
+		"compares, then writes":       {racing},
+		"promotes by asset":           {"promoted-only"},
+		"searches drafts":             {"promoted-only"},
+		"trusts the attestation":      {"attestation"},
+		"indexes attachments":         {"attestation"},
+		"cannot import":               {"attestation"},
+	} {
+		t.Run(flaw, func(t *testing.T) {
+			t.Parallel()
+			b := &backendFlawed{Backend: mcptest.NewBackend(nil), flaw: flaw}
+			require.Equal(t, want, failedChecks(t, mcptest.TestBackend(t.Context(), b, backendScenario())))
+		})
+	}
+}
+
+func TestBackendWaitsForWorkInTheBackground(t *testing.T) {
+	b := &backendFlawed{Backend: mcptest.NewBackend(nil), flaw: "works in the background"}
+	require.NoError(t, mcptest.TestBackend(t.Context(), b, backendScenario()))
+}
+
+func TestBackendGivesUpOnAResolutionThatNeverRests(t *testing.T) {
+	scenario := backendScenario()
+	scenario.Timeout = time.Millisecond
+	err := mcptest.TestBackend(t.Context(), &backendFlawed{Backend: mcptest.NewBackend(nil), flaw: "never rests"}, scenario)
+	require.ErrorContains(t, err, "still processing after the scenario's Timeout")
+}
+
+func TestBackendMisuse(t *testing.T) {
+	for want, spoil := range map[string]func(*mcptest.BackendScenario){
+		"/Request/query":         func(s *mcptest.BackendScenario) { s.Request.Query = "" },
+		"/Request/revision":      func(s *mcptest.BackendScenario) { s.Request.Revision = contracts.MaxRevision },
+		"/Unpromoted/Version":    func(s *mcptest.BackendScenario) { s.Unpromoted.Version = "latest" },
+		"/Attachment/sourceFile": func(s *mcptest.BackendScenario) { s.Attachment = &model.ResolveInput{Request: s.Request} },
+		"/Stranger":              func(s *mcptest.BackendScenario) { s.Requester = func(mcp.Caller) string { return "all" } },
+	} {
+		scenario := backendScenario()
+		spoil(&scenario)
+		require.ErrorContains(t, mcptest.TestBackend(t.Context(), mcptest.NewBackend(nil), scenario), want)
+	}
+	require.ErrorContains(t, mcptest.TestBackend(t.Context(), nil, backendScenario()), "no backend")
+}
+
+// A backendFlawed is the in-memory backend with one mistake.
+type backendFlawed struct {
+	*mcptest.Backend
+	flaw string
+
+	byKey, retried, polled sync.Map
+}
+
+func (b *backendFlawed) wasRetried(id contracts.Segment) bool {
+	_, ok := b.retried.Load(id)
+	return ok
+}
+
+func (b *backendFlawed) stored(ctx context.Context, id contracts.Segment) model.ResolutionOutput {
+	r, _ := b.Backend.Record(ctx, model.Call{}, id)
+	return r.Output
+}
+
+// working hides how far a resolution has got from the first two who ask.
+func (b *backendFlawed) working(out model.ResolutionOutput) model.ResolutionOutput {
+	r := out.Resolution
+	for poll := range 2 {
+		key := fmt.Sprint(r.ResolutionID, r.State, r.RequestRevision, poll)
+		if _, asked := b.polled.LoadOrStore(key, true); b.flaw == "never rests" || b.flaw == "works in the background" && !asked {
+			r.State, r.BestCandidate, r.FinalAssetRef = contracts.StateProcessing, nil, nil
+			return model.ResolutionOutput{Resolution: r}
+		}
+	}
+	return out
+}
+
+func (b *backendFlawed) Search(ctx context.Context, call model.Call, in model.SearchInput) (model.SearchOutput, error) {
+	out, err := b.Backend.Search(ctx, call, in)
+	if b.flaw == "searches drafts" && len(out.Matches) > 0 {
+		found := out.Matches[0].Asset
+		out.Matches[0].Asset, out.Review = review.AssetOf(contracts.NewAssetRef(found.AssetID, "2.0.0", found.Kind, found.ContentHash)), nil
+	}
+	return out, err
+}
+
+func (b *backendFlawed) Resolve(ctx context.Context, call model.Call, in model.ResolveInput) (model.ResolutionOutput, error) {
+	if b.flaw == "cannot import" {
+		in.SourceFile = nil
+	}
+	out, err := b.Backend.Resolve(ctx, call, in)
+	switch {
+	case b.flaw == "shares by idempotency key":
+		first, _ := b.byKey.LoadOrStore(in.IdempotencyKey, out)
+		return first.(model.ResolutionOutput), err
+	case b.flaw == "trusts the attestation" && in.RightsAttestation != nil:
+		return b.Backend.Confirm(ctx, call, mcptest.ConfirmInput(out, "own"), out.Resolution.Seen())
+	case b.flaw == "indexes attachments" && in.SourceFile != nil:
+		twin, _ := b.Backend.Resolve(ctx, call, in)
+		_, err = b.Backend.Confirm(ctx, call, mcptest.ConfirmInput(twin, "own"), twin.Resolution.Seen())
+	}
+	return b.working(out), err
+}
+
+func (b *backendFlawed) Record(ctx context.Context, call model.Call, id contracts.Segment) (model.Record, error) {
+	r, err := b.Backend.Record(ctx, call, id)
+	switch {
+	case b.flaw == "everyone is the owner":
+		r.Owner = call.Requester
+	case b.flaw == "fails on an unknown id" && err != nil:
+		err = errors.New("sql: no rows in result set")
+	case b.flaw == "tells strangers no" && err == nil && r.Owner != call.Requester:
+		err = &mcp.Error{Code: mcp.CodePermissionDenied}
+	}
+	r.Output = b.working(r.Output)
+	return r, err
+}
+
+// comparedEarlier compares outside the write, which then takes no notice of a change.
+func (b *backendFlawed) comparedEarlier(ctx context.Context, id contracts.Segment, seen model.Seen) bool {
+	if b.flaw != "compares, then writes" || b.stored(ctx, id).Resolution.Seen() != seen {
+		return false
+	}
+	time.Sleep(50 * time.Millisecond)
+	return true
+}
+
+func (b *backendFlawed) Confirm(ctx context.Context, call model.Call, in model.ConfirmInput, seen model.Seen) (model.ResolutionOutput, error) {
+	stored := b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	switch {
+	case b.flaw == "confirm compares the state" && stored.State == seen.State:
+		seen, in.ConfirmationToken = stored, stored.ConfirmationToken
+	case b.flaw == "confirm ignores the hash":
+		seen.ContentHash = stored.ContentHash
+	case b.comparedEarlier(ctx, in.ResolutionID, seen):
+		seen = b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	}
+	return b.Backend.Confirm(ctx, call, in, seen)
+}
+
+func (b *backendFlawed) Retry(ctx context.Context, call model.Call, in model.RetryInput, seen model.Seen) (model.ResolutionOutput, error) {
+	if b.flaw == "retry ignores seen" {
+		seen = b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	}
+	out, err := b.Backend.Retry(ctx, call, in, seen)
+	if err == nil && len(in.ExcludedCandidateIDs) > 0 {
+		b.retried.Store(in.ResolutionID, true)
+	}
+	return out, err
+}
+
+func (b *backendFlawed) Cancel(ctx context.Context, call model.Call, in model.CancelInput, seen model.Seen) (model.Resolution, error) {
+	stored := b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	switch {
+	case b.flaw == "cancel compares the state" && stored.State == seen.State:
+		seen = stored
+	case b.flaw == "cancel refuses, but writes" && seen.State == contracts.StateUnresolved:
+		_, _ = b.Backend.Cancel(ctx, call, in, stored)
+		return model.Resolution{}, model.ErrChanged
+	case b.comparedEarlier(ctx, in.ResolutionID, seen):
+		seen = b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	}
+	return b.Backend.Cancel(ctx, call, in, seen)
+}
+
+func (b *backendFlawed) Promoted(ctx context.Context, call model.Call, id contracts.AssetID, version contracts.ImmutableVersion) (bool, error) {
+	if b.flaw == "promotes by asset" {
+		version = "1.0.0"
+	}
+	promoted, err := b.Backend.Promoted(ctx, call, id, version)
+	return promoted && b.flaw != "forgets to promote", err
+}
+
+func (b *backendFlawed) Previews(ctx context.Context, call model.Call, subject review.Subject) (review.Images, error) {
+	if c := subject.Candidate; b.flaw == "retry deletes previews" && c != nil && b.wasRetried(c.ResolutionID) {
+		return review.Images{}, model.ErrNotFound
+	}
+	return b.Backend.Previews(ctx, call, subject)
+}
+
+func (b *backendFlawed) Original(ctx context.Context, call model.Call, uri contracts.ResourceURI) ([]byte, error) {
+	switch {
+	case b.flaw == "retry deletes originals" && b.wasRetried(uri.ResolutionID):
+		return nil, model.ErrNotFound
+	case b.flaw == "serves other originals":
+		uri.View = contracts.ViewTop
+	}
+	return b.Backend.Original(ctx, call, uri)
+}
+
+func (b *backendFlawed) Manifest(ctx context.Context, call model.Call, uri contracts.ResourceURI) (model.Manifest, error) {
+	if b.flaw == "retry overwrites a manifest" && b.wasRetried(uri.ResolutionID) {
+		return model.Manifest{Vouched: []byte(`{"revision":1}`)}, nil
+	}
+	return b.Backend.Manifest(ctx, call, uri)
+}

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strconv"
 	"time"
@@ -70,7 +71,7 @@ func (s *Set) respond(ctx context.Context, event *mcp.Event, serve func() ([]byt
 	if refusal == nil {
 		r.Body = append(append([]byte(`{"data":`), data...), '}')
 	} else {
-		event.Code, event.Cause = refusal.Code, refusal.Cause
+		event.Code, event.Cause = refusal.Code, errors.Join(refusal.Cause, event.Cause)
 		r.Body, _ = refusal.MarshalJSON() // strings and a number cannot fail
 		if refusal.Challenge != nil {
 			r.Header["Www-Authenticate"] = []string{refusal.Challenge.Header()}

@@ -43,6 +43,7 @@ type openProposal struct {
 	store    Store
 	provider connection.Provider
 	link     connection.Link
+	event    *mcp.Event
 }
 
 // GetProposal answers with the caller's proposal and its "state". One that is
@@ -70,11 +71,13 @@ func (s *Set) ConfirmProposal(ctx context.Context, caller mcp.Caller, id string)
 }
 
 func (s *Set) withProposal(ctx context.Context, method string, caller mcp.Caller, id string, step func(context.Context, *openProposal) error) Response {
-	return s.respond(ctx, &mcp.Event{Method: method, Caller: caller}, func() ([]byte, error) {
+	event := &mcp.Event{Method: method, Caller: caller}
+	return s.respond(ctx, event, func() ([]byte, error) {
 		ctx, cancel := context.WithTimeout(ctx, Timeout)
 		defer cancel()
 		p, err := s.openProposal(ctx, caller, id)
 		if err == nil {
+			p.event = event
 			err = step(ctx, p)
 		}
 		if errors.Is(err, ErrNoRecord) {
@@ -106,7 +109,10 @@ func (s *Set) openProposal(ctx context.Context, caller mcp.Caller, id string) (*
 	if active != stored.Connection {
 		return nil, ErrNoRecord
 	}
-	return &openProposal{stored, state, s.opts.Store, provider, connection.Link{User: caller.Subject, ID: active}}, nil
+	return &openProposal{
+		storedProposal: stored, state: state, store: s.opts.Store,
+		provider: provider, link: connection.Link{User: caller.Subject, ID: active},
+	}, nil
 }
 
 // move changes the state, or returns ErrNoRecord if another request was first.
@@ -125,10 +131,11 @@ func (p *openProposal) confirm(ctx context.Context) error {
 	}
 	outcome, err := p.execute(ctx)
 	// The outcome is recorded even if the caller has gone. If that fails the
-	// proposal stays Executing, which never runs again, so the answer stands.
+	// proposal stays Executing, which never runs again, so the answer stands and
+	// only the observer is told.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), Timeout)
 	defer cancel()
-	_ = p.move(ctx, Executing, outcome)
+	p.event.Cause = p.move(ctx, Executing, outcome)
 	return err
 }
 

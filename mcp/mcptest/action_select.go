@@ -1,0 +1,78 @@
+package mcptest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/action/items"
+)
+
+// Select implements [items.Store]. Its own order is by key. Numbers compare as
+// numbers and all else as text; a search ignores case.
+func (m *ActionItems) Select(_ context.Context, caller mcp.Caller, s items.Selection) ([]items.Item, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	v := actionView{m, caller, m.Rows}
+	var found []items.Item
+	for _, key := range slices.Sorted(maps.Keys(m.Rows[s.Collection])) {
+		if row := v.row(s.Collection, key); row != nil && (s.Key == nil || *s.Key == key) && v.matches(s, row) {
+			found = append(found, items.Item{Key: key, Label: strings.Join(v.texts(s.Collection, row, s.LabelFrom), " "), Fields: row})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b items.Item) int {
+		return actionCompare(v.at(s.Collection, a.Fields, s.Sort), v.at(s.Collection, b.Fields, s.Sort))
+	})
+	if s.Descending {
+		slices.Reverse(found)
+	}
+	if found = found[min(s.Offset, uint(len(found))):]; s.Limit > 0 {
+		found = found[:min(s.Limit, uint(len(found)))]
+	}
+	return found, nil
+}
+
+func (v actionView) matches(s items.Selection, row items.Fields) bool {
+	for _, f := range s.Filters {
+		order := actionCompare(v.at(s.Collection, row, f.Path), f.Value)
+		holds := map[items.Comparison]bool{items.Equal: order == 0, items.NotEqual: order != 0, items.Less: order < 0, items.Greater: order > 0}
+		if !holds[f.Is] {
+			return false
+		}
+	}
+	return s.Search == "" || slices.ContainsFunc(v.texts(s.Collection, row, s.SearchIn), func(text string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(s.Search))
+	})
+}
+
+// at returns the value at path, or nil if a step of it is missing or hidden.
+func (v actionView) at(collection string, row items.Fields, path items.Path) any {
+	field, rest, related := strings.Cut(string(path), ".")
+	if !related || row[field] == nil {
+		return row[field]
+	}
+	to := v.Model[collection].Relations[field].To
+	return v.at(to, v.row(to, fmt.Sprint(row[field])), items.Path(rest))
+}
+
+func (v actionView) texts(collection string, row items.Fields, paths []items.Path) (texts []string) {
+	for _, path := range paths {
+		if value := v.at(collection, row, path); value != nil {
+			texts = append(texts, fmt.Sprint(value))
+		}
+	}
+	return texts
+}
+
+func actionCompare(a, b any) int {
+	number := reflect.TypeFor[float64]()
+	if x, y := reflect.ValueOf(a), reflect.ValueOf(b); a != nil && b != nil && x.CanConvert(number) && y.CanConvert(number) {
+		return cmp.Compare(x.Convert(number).Float(), y.Convert(number).Float())
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}

@@ -1,0 +1,172 @@
+package mcptest
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/catalog"
+)
+
+// CatalogTools returns the nine catalogue tools over a new [CatalogSample].
+// Nil settings mean the defaults. [CatalogCaller] may use them all.
+func CatalogTools(settings *catalog.Settings) mcp.Family {
+	c := NewCatalog(CatalogSample())
+	opts := c.Options()
+	opts.Settings = settings
+	return catalog.Tools(c, opts)
+}
+
+// CatalogCaller returns a [Caller] who is also a superuser with every
+// capability of the catalogue tools.
+func CatalogCaller(subject string) mcp.Caller {
+	caller := Caller(subject)
+	caller.Capabilities, caller.Superuser = slices.Concat(caller.Capabilities, catalog.Capabilities()), true
+	return caller
+}
+
+// A Catalog is a catalogue in memory. It is a [catalog.Backend], and the
+// [catalog.Remotes] and [catalog.AuditSink] for it. A subject that is not among
+// its users becomes a new user with no team.
+//
+// Every read scans all records, and the audit log only grows. It is safe for
+// concurrent use.
+type Catalog struct {
+	mu   sync.Mutex // guards the users and the events, which alone change
+	data CatalogData
+}
+
+// NewCatalog returns a catalogue of data, whose records must not be changed afterwards.
+func NewCatalog(data CatalogData) *Catalog {
+	data.Users, data.Events = slices.Clone(data.Users), slices.Clone(data.Events)
+	return &Catalog{data: data}
+}
+
+// Options returns options that use c and a new [CatalogInference], on [CatalogHost].
+func (c *Catalog) Options() catalog.Options {
+	return catalog.Options{Audit: c, Remotes: c, Inference: new(CatalogInference), Host: CatalogHost}
+}
+
+// Record implements [catalog.AuditSink].
+func (c *Catalog) Record(_ context.Context, e catalog.Event) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.data.Events = append(c.data.Events, e)
+	return nil
+}
+
+// Events returns the audit log in the order written.
+func (c *Catalog) Events() []catalog.Event {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.data.Events)
+}
+
+// User implements [catalog.Backend].
+func (c *Catalog) User(_ context.Context, caller mcp.Caller) (catalog.User, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	guest := catalog.User{Ref: 1000} // clear of the owners in hand-written data
+	for _, u := range c.data.Users {
+		if u.Name == caller.Subject {
+			return u.User, nil
+		}
+		guest.Ref = max(guest.Ref, u.Ref+1)
+	}
+	c.data.Users = append(c.data.Users, CatalogUser{caller.Subject, guest})
+	return guest, nil
+}
+
+func (c *Catalog) username(ref catalog.Ref) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.data.Users, func(u CatalogUser) bool { return u.Ref == ref }); i >= 0 {
+		return c.data.Users[i].Name
+	}
+	return ""
+}
+
+func (a CatalogAccess) overrides(v catalog.Viewer) bool {
+	return v.Caller.Superuser || slices.Contains(a.SharedWith, v.Ref)
+}
+
+func (a CatalogAccess) hides(v catalog.Viewer, owner catalog.Ref) bool {
+	return a.Deleted || a.Private && v.Ref != owner && !a.overrides(v)
+}
+
+func (c *Catalog) row(v catalog.Viewer, a CatalogAsset) catalog.AssetRow {
+	row := catalog.AssetRow{Asset: a.Asset, Guarded: a.Guarded, Hidden: a.hides(v, a.OwnerUserRef), Override: a.overrides(v)}
+	if a.Origin == nil {
+		row.OwnerUsername = c.username(a.OwnerUserRef)
+		row.OwnerDisplayName = catalog.Text(row.OwnerUsername)
+	}
+	return row
+}
+
+// Assets implements [catalog.Backend].
+func (c *Catalog) Assets(_ context.Context, v catalog.Viewer, ids []catalog.UUID) ([]catalog.AssetRow, error) {
+	var rows []catalog.AssetRow
+	for _, id := range ids {
+		if i := slices.IndexFunc(c.data.Assets, func(a CatalogAsset) bool { return a.ID == id }); i >= 0 {
+			if row := c.row(v, c.data.Assets[i]); v.Clearance(row) != catalog.AssetHidden {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows, nil
+}
+
+// Visible implements [catalog.Backend].
+func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.Kind, ids []catalog.UUID) ([]catalog.UUID, error) {
+	visible := map[catalog.UUID]bool{}
+	switch kind {
+	case catalog.KindAsset:
+		for _, a := range c.data.Assets {
+			visible[a.ID] = v.Clearance(c.row(v, a)) != catalog.AssetHidden
+		}
+	case catalog.KindCollection:
+		for _, k := range c.data.Collections {
+			visible[k.ID] = !k.hides(v, k.OwnerUserRef)
+		}
+	case catalog.KindPost:
+		for _, p := range c.data.Posts {
+			visible[p.ID] = p.visibleTo(v)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id catalog.UUID) bool { return !visible[id] }), nil
+}
+
+func (p CatalogPost) visibleTo(v catalog.Viewer) bool {
+	return !p.hides(v, p.AuthorUserRef) && p.State != catalog.StateDeleted
+}
+
+// RemoteAsset implements [catalog.Remotes]. An asset's host is that of its
+// origin's InstanceURL.
+func (c *Catalog) RemoteAsset(_ context.Context, v catalog.Viewer, ref catalog.Reference) (catalog.AssetRow, error) {
+	for _, a := range c.data.Assets {
+		if a.ID == ref.ID && a.Origin != nil && a.Origin.InstanceURL == "https://"+ref.Host &&
+			(ref.Username == "" || strings.HasSuffix(string(a.Origin.ActorURI), "/"+ref.Username)) {
+			return c.row(v, a), nil
+		}
+	}
+	return catalog.AssetRow{}, catalog.ErrNotFound
+}
+
+// Collection implements [catalog.Backend].
+func (c *Catalog) Collection(ctx context.Context, v catalog.Viewer, in catalog.GetCollectionInput) (catalog.CollectionDetail, error) {
+	i := slices.IndexFunc(c.data.Collections, func(k CatalogCollection) bool { return k.ID == in.ID && !k.hides(v, k.OwnerUserRef) })
+	if i < 0 {
+		return catalog.CollectionDetail{}, catalog.ErrNotFound
+	}
+	k := c.data.Collections[i]
+	detail := catalog.CollectionDetail{
+		CollectionRow: catalog.CollectionRow{Collection: k.Collection}, Fields: k.Fields, Guarded: k.Guarded, Relationships: k.Relationships,
+	}
+	members, err := c.Assets(ctx, v, k.Members)
+	if err == nil {
+		detail.Members, err = catalogPage(members, in.Paging, catalogAssetKey)
+	}
+	return detail, err
+}

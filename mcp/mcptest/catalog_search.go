@@ -1,0 +1,168 @@
+package mcptest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/assetmcp/assetmcp/mcp/catalog"
+)
+
+// FindByTag implements [catalog.Backend].
+func (c *Catalog) FindByTag(_ context.Context, v catalog.Viewer, in catalog.FindByTagInput) (catalog.Page[catalog.AssetRow], error) {
+	var rows []catalog.AssetRow
+	for _, a := range c.data.Assets {
+		if row := c.row(v, a); v.Clearance(row) == catalog.AssetReadable &&
+			catalogHasTags(a.Tags, in.Tags, in.Match) && catalogPasses(a.Status, in.Status) && catalogPasses(a.State, in.State) {
+			rows = append(rows, row)
+		}
+	}
+	return catalogNewest(rows, in.Paging, catalogAssetKey)
+}
+
+// FindSimilar implements [catalog.Backend]. A description with no known word is
+// at distance 1 from everything.
+func (c *Catalog) FindSimilar(_ context.Context, v catalog.Viewer, in catalog.FindSimilarInput) (catalog.Similar, error) {
+	anchor := c.embed(string(in.Description))
+	if in.AssetID != "" {
+		i := slices.IndexFunc(c.data.Assets, func(a CatalogAsset) bool { return a.ID == in.AssetID })
+		if i < 0 {
+			return catalog.Similar{}, catalog.ErrNotFound
+		}
+		if anchor = c.data.Assets[i].Embedding; anchor == nil {
+			return catalog.Similar{NoEmbedding: true}, nil
+		}
+	}
+	var rows []catalog.SimilarRow
+	for _, a := range c.data.Assets {
+		if row := c.row(v, a); v.Clearance(row) == catalog.AssetReadable && a.Embedding != nil && a.Origin == nil && a.ID != in.AssetID {
+			rows = append(rows, catalog.SimilarRow{AssetRow: row, Distance: catalogDistance(anchor, a.Embedding)})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b catalog.SimilarRow) int { return cmp.Compare(a.Distance, b.Distance) })
+	return catalog.Similar{Rows: rows[:min(len(rows), in.Limit)]}, nil
+}
+
+func (c *Catalog) embed(text string) (sum []float64) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		for i, x := range c.data.Words[word] {
+			if i == len(sum) {
+				sum = append(sum, 0)
+			}
+			sum[i] += x
+		}
+	}
+	return sum
+}
+
+func catalogDistance(a, b []float64) float64 {
+	dot := func(a, b []float64) (sum float64) {
+		for i := range min(len(a), len(b)) {
+			sum += a[i] * b[i]
+		}
+		return sum
+	}
+	lengths := math.Sqrt(dot(a, a) * dot(b, b))
+	if lengths == 0 {
+		return 1
+	}
+	return min(max(1-dot(a, b)/lengths, 0), 2)
+}
+
+// SearchCollections implements [catalog.Backend].
+func (c *Catalog) SearchCollections(_ context.Context, v catalog.Viewer, in catalog.SearchCollectionsInput) (catalog.Page[catalog.CollectionRow], error) {
+	var rows []catalog.CollectionRow
+	for _, k := range c.data.Collections {
+		if !k.hides(v, k.OwnerUserRef) && strings.Contains(strings.ToLower(string(k.Name)), strings.ToLower(string(in.Name))) &&
+			catalogPasses(k.Sensitivity, in.Sensitivity) && catalogPasses(k.TeamID, in.TeamID) {
+			rows = append(rows, catalog.CollectionRow{Collection: k.Collection})
+		}
+	}
+	return catalogNewest(rows, in.Paging, catalogCollectionKey)
+}
+
+// FindPosts implements [catalog.Backend].
+func (c *Catalog) FindPosts(_ context.Context, v catalog.Viewer, in catalog.FindPostsInput) (catalog.Page[catalog.PostRow], error) {
+	var rows []catalog.PostRow
+	for _, p := range c.data.Posts {
+		if p.visibleTo(v) && catalogHasTags(p.Tags, in.Tags, in.Match) &&
+			catalogPasses(p.State, in.State) && catalogPasses(p.AuthorUserRef, in.AuthorUserRef) {
+			rows = append(rows, catalog.PostRow{Post: p.Post})
+		}
+	}
+	return catalogNewest(rows, in.Paging, catalogPostKey)
+}
+
+// QueryAudit implements [catalog.Backend].
+func (c *Catalog) QueryAudit(_ context.Context, _ catalog.Viewer, in catalog.QueryAuditInput) (catalog.Page[catalog.Event], catalog.Count, error) {
+	events := slices.DeleteFunc(c.Events(), func(e catalog.Event) bool { return !catalogEventMatches(e, in) })
+	page, err := catalogNewest(events, catalog.Paging{Limit: in.Limit, Cursor: in.Cursor}, catalogEventKey)
+	return page, catalog.Count(len(events)), err
+}
+
+func catalogEventMatches(e catalog.Event, in catalog.QueryAuditInput) bool {
+	var metadata struct {
+		TokenID catalog.UUID `json:"token_id"`
+		Tool    catalog.Code `json:"tool"`
+	}
+	_ = json.Unmarshal(e.Metadata, &metadata) // a key of another type matches no filter
+	at := e.OccurredAt.Time()
+	return catalogPasses(e.Type, in.EventType) && catalogPasses(e.ActorUserRef, in.ActorUserRef) &&
+		catalogPasses(e.SubjectUserRef, in.SubjectUserRef) && catalogPasses(metadata.TokenID, in.TokenID) && catalogPasses(metadata.Tool, in.Tool) &&
+		(in.Since == "" || !at.Before(in.Since.Time())) && (in.Until == "" || !at.After(in.Until.Time()))
+}
+
+func catalogPasses[T comparable](value, filter T) bool {
+	var absent T
+	return filter == absent || value == filter
+}
+
+func catalogHasTags(tags, wanted []catalog.Tag, match catalog.Match) bool {
+	found := 0
+	for _, tag := range wanted {
+		if slices.Contains(tags, tag) {
+			found++
+		}
+	}
+	return found == len(wanted) || match == catalog.MatchAny && found > 0
+}
+
+// A catalogKey is a record's place in a list.
+type catalogKey struct {
+	at catalog.Time
+	id catalog.UUID
+}
+
+func catalogAssetKey(r catalog.AssetRow) catalogKey           { return catalogKey{r.CreatedAt, r.ID} }
+func catalogCollectionKey(r catalog.CollectionRow) catalogKey { return catalogKey{r.CreatedAt, r.ID} }
+func catalogPostKey(r catalog.PostRow) catalogKey             { return catalogKey{r.PostedAt, r.ID} }
+func catalogEventKey(e catalog.Event) catalogKey              { return catalogKey{e.OccurredAt, e.ID} }
+
+func catalogNewest[T any](rows []T, paging catalog.Paging, key func(T) catalogKey) (catalog.Page[T], error) {
+	slices.SortFunc(rows, func(a, b T) int {
+		x, y := key(a), key(b)
+		return cmp.Or(y.at.Time().Compare(x.at.Time()), cmp.Compare(y.id, x.id))
+	})
+	return catalogPage(rows, paging, key)
+}
+
+// catalogPage cuts a page. Its cursor is the last id shown, not an offset, so
+// that the event of each audit query does not shift the next page.
+func catalogPage[T any](rows []T, paging catalog.Paging, key func(T) catalogKey) (catalog.Page[T], error) {
+	cursor := func(row T) catalog.Cursor { return catalog.Cursor("after-" + key(row).id) }
+	if paging.Cursor != "" {
+		i := slices.IndexFunc(rows, func(row T) bool { return cursor(row) == paging.Cursor })
+		if i < 0 {
+			return catalog.Page[T]{}, catalog.ErrCursor
+		}
+		rows = rows[i+1:]
+	}
+	if len(rows) <= paging.Limit {
+		return catalog.Page[T]{Items: rows}, nil
+	}
+	return catalog.Page[T]{Items: rows[:paging.Limit], Next: cursor(rows[paging.Limit-1])}, nil
+}

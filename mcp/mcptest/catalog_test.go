@@ -1,0 +1,245 @@
+package mcptest_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/catalog"
+	"github.com/assetmcp/assetmcp/mcp/mcptest"
+)
+
+func ExampleTestCatalog() {
+	err := mcptest.TestCatalog(context.Background(), func(_ context.Context, data mcptest.CatalogData) (mcptest.CatalogStore, error) {
+		return mcptest.NewCatalog(data), nil // a host loads data into a scratch database
+	})
+	fmt.Println(err)
+	// Output: <nil>
+}
+
+func ExampleCatalogTools() {
+	reg, _ := mcp.NewRegistry(nil, mcptest.CatalogTools(nil))
+	list, err := reg.List(context.Background(), mcptest.CatalogCaller("ada"))
+	fmt.Println(len(list.Tools), err)
+	// Output: 9 <nil>
+}
+
+// catalogFlaws lists, for each check, the flaws of a flawedCatalog that it must catch.
+var catalogFlaws = map[string][]string{
+	"user":              {"no teams"},
+	"clearance":         {"everyone is admin", "no shares", "keeps deleted", "no team ids"},
+	"records":           {"guarded fields are open", "no usernames"},
+	"visible":           {"all visible", "everyone is admin"},
+	"tag-filters":       {"tags fold case", "all is any", "ignores status"},
+	"tag-visibility":    {"filters after paging", "keeps deleted"},
+	"paging":            {"oldest first", "ignores limit", "endless pages"},
+	"bad-cursor":        {"ignores cursor", "cursor error of its own"},
+	"similarity":        {"other metric", "finds federated", "hides no embedding"},
+	"collection":        {"sorts members", "drops withheld members", "everyone is admin", "no relationships"},
+	"collection-search": {"wildcards", "absent matches", "everyone is admin"},
+	"posts":             {"ignores author", "everyone is admin"},
+	"remotes":           {"ignores host"},
+	"audit-query":       {"total of page", "ignores token", "exclusive until"},
+	"audit-record":      {"loses events", "loses metadata", "pages by offset"},
+}
+
+func TestCatalogCatchesFlaws(t *testing.T) {
+	run := func(flaw string) error {
+		return mcptest.TestCatalog(t.Context(), func(_ context.Context, data mcptest.CatalogData) (mcptest.CatalogStore, error) {
+			return newFlawedCatalog(flaw, data), nil
+		})
+	}
+	require.NoError(t, run(""), "without a flaw the store must pass")
+	for check, flaws := range catalogFlaws {
+		for _, flaw := range flaws {
+			t.Run(check+"/"+flaw, func(t *testing.T) { assert.Contains(t, failedChecks(t, run(flaw)), check) })
+		}
+	}
+}
+
+func TestCatalogReportsPanicsInEveryCheck(t *testing.T) {
+	err := mcptest.TestCatalog(t.Context(), func(context.Context, mcptest.CatalogData) (mcptest.CatalogStore, error) {
+		return flawedCatalog{}, nil
+	})
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(catalogFlaws)), failedChecks(t, err), "every check needs a flaw that proves it")
+}
+
+func TestCatalogNeedsItsData(t *testing.T) {
+	failure := errors.New("no database")
+	assert.Error(t, mcptest.TestCatalog(t.Context(), nil))
+	assert.ErrorIs(t, mcptest.TestCatalog(t.Context(), func(context.Context, mcptest.CatalogData) (mcptest.CatalogStore, error) {
+		return nil, failure
+	}), failure)
+}
+
+type flawedCatalog struct {
+	*mcptest.Catalog
+	flaw string
+}
+
+func newFlawedCatalog(flaw string, data mcptest.CatalogData) flawedCatalog {
+	for i := range data.Assets {
+		switch a := &data.Assets[i]; flaw {
+		case "no shares":
+			a.SharedWith = nil
+		case "keeps deleted":
+			a.Deleted = false
+		case "no team ids":
+			a.TeamID = ""
+		case "finds federated":
+			a.Origin = nil
+		case "guarded fields are open":
+			for _, g := range a.Guarded {
+				a.Fields, a.Guarded = append(a.Fields, g.Field), nil
+			}
+		case "tags fold case":
+			for _, tag := range a.Tags {
+				a.Tags = append(a.Tags, catalog.Tag(strings.ToLower(string(tag))))
+			}
+		}
+	}
+	for i := range data.Collections {
+		switch k := &data.Collections[i]; flaw {
+		case "sorts members":
+			slices.Sort(k.Members)
+		case "no relationships":
+			k.Relationships = nil
+		case "absent matches":
+			k.Sensitivity = cmp.Or(k.Sensitivity, catalog.SensitivityPublic)
+		}
+	}
+	switch flaw {
+	case "no teams":
+		data.Users[0].Teams = nil
+	case "no usernames":
+		data.Users = nil
+	}
+	return flawedCatalog{mcptest.NewCatalog(data), flaw}
+}
+
+func (f flawedCatalog) as(v catalog.Viewer) catalog.Viewer {
+	v.Caller.Superuser = v.Caller.Superuser || f.flaw == "everyone is admin"
+	return v
+}
+
+func (f flawedCatalog) Assets(ctx context.Context, v catalog.Viewer, ids []catalog.UUID) ([]catalog.AssetRow, error) {
+	return f.Catalog.Assets(ctx, f.as(v), ids)
+}
+
+func (f flawedCatalog) Visible(ctx context.Context, v catalog.Viewer, kind catalog.Kind, ids []catalog.UUID) ([]catalog.UUID, error) {
+	if f.flaw == "all visible" {
+		return ids, nil
+	}
+	return f.Catalog.Visible(ctx, f.as(v), kind, ids)
+}
+
+func (f flawedCatalog) FindByTag(ctx context.Context, v catalog.Viewer, in catalog.FindByTagInput) (catalog.Page[catalog.AssetRow], error) {
+	reader := v
+	switch f.flaw {
+	case "all is any":
+		in.Match = catalog.MatchAny
+	case "ignores status":
+		in.Status = ""
+	case "ignores limit":
+		in.Limit = 50
+	case "ignores cursor", "endless pages":
+		in.Cursor = ""
+	case "filters after paging":
+		reader.Caller.Superuser = true
+	}
+	page, err := f.Catalog.FindByTag(ctx, reader, in)
+	switch {
+	case f.flaw == "oldest first":
+		slices.Reverse(page.Items)
+	case f.flaw == "cursor error of its own" && err != nil:
+		err = errors.New("illegal base64")
+	case f.flaw == "filters after paging":
+		page.Items = slices.DeleteFunc(page.Items, func(row catalog.AssetRow) bool {
+			own, _ := f.Catalog.Assets(ctx, v, []catalog.UUID{row.ID})
+			return len(own) == 0 || v.Clearance(own[0]) != catalog.AssetReadable
+		})
+	}
+	return page, err
+}
+
+func (f flawedCatalog) FindSimilar(ctx context.Context, v catalog.Viewer, in catalog.FindSimilarInput) (catalog.Similar, error) {
+	similar, err := f.Catalog.FindSimilar(ctx, v, in)
+	similar.NoEmbedding = similar.NoEmbedding && f.flaw != "hides no embedding"
+	if f.flaw == "other metric" {
+		for i := range similar.Rows {
+			similar.Rows[i].Distance *= 2
+		}
+	}
+	return similar, err
+}
+
+func (f flawedCatalog) Collection(ctx context.Context, v catalog.Viewer, in catalog.GetCollectionInput) (catalog.CollectionDetail, error) {
+	detail, err := f.Catalog.Collection(ctx, f.as(v), in)
+	detail.Members.Items = slices.DeleteFunc(detail.Members.Items, func(row catalog.AssetRow) bool {
+		return f.flaw == "drops withheld members" && v.Clearance(row) == catalog.AssetWithheld
+	})
+	return detail, err
+}
+
+func (f flawedCatalog) SearchCollections(ctx context.Context, v catalog.Viewer, in catalog.SearchCollectionsInput) (catalog.Page[catalog.CollectionRow], error) {
+	if f.flaw == "wildcards" {
+		in.Name = catalog.Query(strings.Trim(string(in.Name), "%"))
+	}
+	return f.Catalog.SearchCollections(ctx, f.as(v), in)
+}
+
+func (f flawedCatalog) FindPosts(ctx context.Context, v catalog.Viewer, in catalog.FindPostsInput) (catalog.Page[catalog.PostRow], error) {
+	if f.flaw == "ignores author" {
+		in.AuthorUserRef = 0
+	}
+	return f.Catalog.FindPosts(ctx, f.as(v), in)
+}
+
+func (f flawedCatalog) RemoteAsset(ctx context.Context, v catalog.Viewer, ref catalog.Reference) (catalog.AssetRow, error) {
+	if f.flaw == "ignores host" {
+		ref.Host = "peer.example.org"
+	}
+	return f.Catalog.RemoteAsset(ctx, v, ref)
+}
+
+func (f flawedCatalog) QueryAudit(ctx context.Context, v catalog.Viewer, in catalog.QueryAuditInput) (catalog.Page[catalog.Event], catalog.Count, error) {
+	switch {
+	case f.flaw == "ignores token":
+		in.TokenID = ""
+	case f.flaw == "exclusive until" && in.Until != "":
+		in.Until = catalog.TimeOf(in.Until.Time().Add(-1))
+	case f.flaw == "pages by offset":
+		offset, _ := strconv.Atoi(string(in.Cursor))
+		in.Cursor, in.Limit = "", offset+in.Limit
+		page, total, err := f.Catalog.QueryAudit(ctx, v, in)
+		if page.Items = page.Items[offset:]; page.Next != "" {
+			page.Next = catalog.Cursor(strconv.Itoa(in.Limit))
+		}
+		return page, total, err
+	}
+	page, total, err := f.Catalog.QueryAudit(ctx, v, in)
+	if f.flaw == "total of page" {
+		total = catalog.Count(len(page.Items))
+	}
+	return page, total, err
+}
+
+func (f flawedCatalog) Record(ctx context.Context, e catalog.Event) error {
+	switch f.flaw {
+	case "loses events":
+		return nil
+	case "loses metadata":
+		e.Metadata = []byte(`{"tool":"summarise_assets"}`)
+	}
+	return f.Catalog.Record(ctx, e)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -49,6 +50,8 @@ func TestBackendCatchesFlaws(t *testing.T) {
 		"retry deletes previews":      {"immutable-revisions"},
 		"retry deletes originals":     {"immutable-revisions"},
 		"retry overwrites a manifest": {"immutable-revisions"},
+		"forks, rewriting the old":    {"immutable-revisions"},
+		"forks for everyone":          {"ownership"},
 		"retry ignores seen":          {"stale-write"},
 		"cancel compares the state":   {"stale-write"},
 		"cancel refuses, but writes":  {"stale-write"},
@@ -69,9 +72,11 @@ func TestBackendCatchesFlaws(t *testing.T) {
 	}
 }
 
-func TestBackendWaitsForWorkInTheBackground(t *testing.T) {
-	b := &backendFlawed{Backend: mcptest.NewBackend(nil), flaw: "works in the background"}
-	require.NoError(t, mcptest.TestBackend(t.Context(), b, backendScenario()))
+func TestBackendAllowsOtherDesigns(t *testing.T) {
+	for _, design := range []string{"works in the background", "forks"} {
+		b := &backendFlawed{Backend: mcptest.NewBackend(nil), flaw: design}
+		require.NoError(t, mcptest.TestBackend(t.Context(), b, backendScenario()), design)
+	}
 }
 
 func TestBackendGivesUpOnAResolutionThatNeverRests(t *testing.T) {
@@ -157,7 +162,7 @@ func (b *backendFlawed) Resolve(ctx context.Context, call model.Call, in model.R
 func (b *backendFlawed) Record(ctx context.Context, call model.Call, id contracts.Segment) (model.Record, error) {
 	r, err := b.Backend.Record(ctx, call, id)
 	switch {
-	case b.flaw == "everyone is the owner":
+	case b.flaw == "everyone is the owner", b.flaw == "forks for everyone" && r.Request.Revision > 0:
 		r.Owner = call.Requester
 	case b.flaw == "fails on an unknown id" && err != nil:
 		err = errors.New("sql: no rows in result set")
@@ -193,6 +198,13 @@ func (b *backendFlawed) Confirm(ctx context.Context, call model.Call, in model.C
 func (b *backendFlawed) Retry(ctx context.Context, call model.Call, in model.RetryInput, seen model.Seen) (model.ResolutionOutput, error) {
 	if b.flaw == "retry ignores seen" {
 		seen = b.stored(ctx, in.ResolutionID).Resolution.Seen()
+	}
+	if r, _ := b.Backend.Record(ctx, call, in.ResolutionID); strings.HasPrefix(b.flaw, "forks") && r.Output.Resolution.Seen() == seen {
+		if b.flaw == "forks, rewriting the old" {
+			_, _ = b.Backend.Retry(ctx, call, in, seen)
+		}
+		r.Request.Revision++
+		return b.Backend.Resolve(ctx, call, model.ResolveInput{Request: r.Request}) // the next revision, under a new id
 	}
 	out, err := b.Backend.Retry(ctx, call, in, seen)
 	if err == nil && len(in.ExcludedCandidateIDs) > 0 {

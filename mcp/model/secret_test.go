@@ -71,7 +71,7 @@ func TestTheDownloadURLGoesNowhere(t *testing.T) {
 		"error":             {download, mcp.CodeUnavailable},
 		"wrapped":           {func(in model.ResolveInput) error { return fmt.Errorf("fetching: %w", download(in)) }, mcp.CodeUnavailable},
 		"panic":             {func(in model.ResolveInput) error { panic(download(in)) }, mcp.CodeUnavailable},
-		"panic with a text": {func(in model.ResolveInput) error { panic("bad signature " + signature) }, mcp.CodeUnavailable},
+		"panic with a text": {func(model.ResolveInput) error { panic("bad signature " + signature) }, mcp.CodeUnavailable},
 		"input wiped": {func(in model.ResolveInput) error {
 			defer func() { *in.SourceFile = contracts.SourceFile{} }()
 			return download(in)

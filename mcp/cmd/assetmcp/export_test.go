@@ -41,6 +41,7 @@ func TestExportHasEverything(t *testing.T) {
 	out := filepath.Join(dir, "a", "b")
 	for _, name := range []string{
 		"tools/search_model_catalog.json", "tools/asset_promote.json", "templates/model_resolution.json", "schemas/request-spec.schema.json",
+		"tools/present_plugin_result.json", "schemas/catalog-config.schema.json",
 	} {
 		assert.FileExists(t, filepath.Join(out, name))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/catalog"
 	"github.com/assetmcp/assetmcp/mcp/legacy"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -23,6 +24,7 @@ func families() []family {
 	return []family{
 		{name: modelFamily, definitions: model.Definitions},
 		{name: "legacy", definitions: legacy.Definitions, listAliases: true},
+		{name: "catalog", definitions: catalog.Definitions},
 		{name: "action", definitions: action.Definitions},
 	}
 }
@@ -87,7 +89,7 @@ func toolsCommand() command {
 
 Examples:
   assetmcp tools > tools.json
-  assetmcp tools --portable --family legacy`,
+  assetmcp tools --portable --family catalog`,
 		setUp: func(flags *flag.FlagSet) func(*console, []string) error {
 			portable := portableFlag(flags)
 			name := flags.String("family", modelFamily, "list the family `NAME` instead of model")

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/catalog"
 	"github.com/assetmcp/assetmcp/mcp/legacy"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
@@ -24,10 +25,11 @@ func TestTools(t *testing.T) {
 }
 
 func TestToolsAreWhatARegistryLists(t *testing.T) {
-	opts := mcptest.ModelOptions()
+	opts, archive := mcptest.ModelOptions(), mcptest.NewCatalog(mcptest.CatalogData{})
 	for name, family := range map[string]mcp.Family{
-		"model":  model.Tools(mcptest.NewBackend(nil), opts),
-		"legacy": legacy.Tools(unusedHandler, legacy.Options{Flags: opts.Flags}),
+		"model":   model.Tools(mcptest.NewBackend(nil), opts),
+		"catalog": catalog.Tools(archive, catalog.Options{Audit: archive, Inference: new(mcptest.CatalogInference)}),
+		"legacy":  legacy.Tools(unusedHandler, legacy.Options{Flags: opts.Flags}),
 	} {
 		for _, portable := range []bool{false, true} {
 			reg, err := mcp.NewRegistry(&mcp.Options{Portable: portable}, family)

@@ -9,6 +9,7 @@ import (
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/pvox"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/mcp/catalog"
 	"github.com/assetmcp/assetmcp/mcp/legacy"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -25,6 +26,8 @@ type record struct {
 
 func recordName(r record) string { return r.name }
 
+const catalogConfig = "catalog-config"
+
 func records() []record {
 	all := []record{
 		published[contracts.AssetRef]("asset-ref"),
@@ -34,6 +37,7 @@ func records() []record {
 		published[contracts.RequestSpec]("request-spec"),
 		published[contracts.RightsAssessment]("rights-assessment"),
 		published[contracts.TechnicalProfile]("technical-profile"),
+		{name: catalogConfig, normalize: parsed(catalogConfig, parseCatalogConfig).normalize, schema: catalog.NewSettings().Schema},
 
 		parsed("immutable-version", schema.Parse[contracts.ImmutableVersion]),
 		parsed("refinement-answers", schema.Parse[model.Answers]),
@@ -71,6 +75,13 @@ func parseResourceURI(data []byte) (string, error) {
 		_, err = contracts.ParseResourceURI(text)
 	}
 	return text, err
+}
+
+// parseCatalogConfig goes through settings, which also check the tools' names.
+func parseCatalogConfig(data []byte) (catalog.Config, error) {
+	settings := catalog.NewSettings()
+	err := settings.Load(data)
+	return settings.Config(), err
 }
 
 // recordSchemas returns the schemas of an export, by name.

@@ -46,6 +46,10 @@ func TestValidateArguments(t *testing.T) {
 		{"refused download URL", resolve + " --repair", attached("ftp://files.example.com/?sig=" + secret), 1, "/sourceFile/download_url", ""},
 		{"dotted name", "validate --tool asset.promote", `{"requestId": "r1"}`, 0, "r1", ""},
 		{"alias", "validate --tool asset_promote", `{"requestId": "r1", "payload": "\u009b2J"}`, 0, `"\u009b2J"`, ""},
+		{"catalogue tool", "validate --tool asset_get", `{"id": "` + secret + `"}`, 1, "/id must", ""},
+		{"action tool", "validate --tool present_plugin_result", "{}", 1, "(required)", ""},
+		{"configuration", "validate --record catalog-config", "{}", 0, `"per_minute": 120`, ""},
+		{"configuration of no tool", "validate --record catalog-config", `{"tools": {"mesh.melt": false}}`, 1, "must name one of the tools", ""},
 		{"unknown tool", "validate --tool search", "{}", 2, "", "search_model_catalog"},
 		{"unknown record", "validate --record spec", "{}", 2, "", "request-spec"},
 		{"neither", "validate", "{}", 2, "", "either"},
@@ -124,6 +128,9 @@ func TestValidateVerifies(t *testing.T) {
 // to the right parser.
 func TestRecordsAreTheVectorOps(t *testing.T) {
 	for _, r := range records() {
+		if r.name == catalogConfig {
+			continue // it has no vectors
+		}
 		t.Run(r.name, func(t *testing.T) {
 			cases := conformance.Cases(t, r.name)
 			for _, accept := range []bool{true, false} {

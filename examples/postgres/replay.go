@@ -1,7 +1,8 @@
 // Package postgres holds stores on PostgreSQL for a host with several
 // replicas. Copy the files that you need into your host.
 //
-//	store, err := postgres.OpenReplayStore(ctx, os.Getenv("ASSETMCP_POSTGRES_URL"))
+//	replays, err := postgres.OpenReplayStore(ctx, os.Getenv("ASSETMCP_POSTGRES_URL"))
+//	drafts, err := postgres.OpenActionStore(ctx, os.Getenv("ASSETMCP_POSTGRES_URL"))
 //
 // The tests need that variable too, and skip without it.
 package postgres

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,13 +26,17 @@ func NewServer(impl *sdk.Implementation, reg *mcp.Registry, caller func(context.
 // Middleware adds reg to a server that you already have. The server's own tools
 // and resources stay listed, and get whatever reg does not know.
 func Middleware(reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller) sdk.Middleware {
+	names := reg.Names()
 	return func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 			switch r := req.(type) {
 			case *sdk.CallToolRequest:
-				if result, err := reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments); err == nil {
-					return toolResult(result), nil
+				if !slices.Contains(names, r.Params.Name) { // reg hears of a name that nobody has, too
+					if own, err := next(ctx, method, r); err == nil || err.Error() != fmt.Sprintf("unknown tool %q", r.Params.Name) {
+						return own, err
+					}
 				}
+				return toolResult(reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments))
 			case *sdk.ReadResourceRequest:
 				if read, err := reg.Read(ctx, caller(ctx, r), r.Params.URI); err == nil || mcp.Refusal(err).Code != mcp.CodeNotFound {
 					return convert[sdk.ReadResourceResult](read, err)
@@ -60,7 +66,10 @@ type toolList struct {
 }
 
 // toolResult does without convert, to spare each call a second encoding of its images.
-func toolResult(r mcp.Result) *sdk.CallToolResult {
+func toolResult(r mcp.Result, err error) (*sdk.CallToolResult, error) {
+	if err != nil {
+		return convert[sdk.CallToolResult](r, err)
+	}
 	result := &sdk.CallToolResult{IsError: r.IsError}
 	if !r.IsError {
 		result.StructuredContent = r.StructuredContent
@@ -74,7 +83,7 @@ func toolResult(r mcp.Result) *sdk.CallToolResult {
 			result.Content = append(result.Content, &sdk.TextContent{Text: c.Text})
 		}
 	}
-	return result
+	return result, nil
 }
 
 // convert takes an answer to the SDK's type by way of the protocol's JSON, and

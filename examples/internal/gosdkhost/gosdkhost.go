@@ -4,6 +4,7 @@ package gosdkhost
 
 import (
 	"context"
+	"io"
 	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,9 +19,9 @@ func New(name string) host.SDK { return transports{&sdk.Implementation{Name: nam
 
 type transports struct{ impl *sdk.Implementation }
 
-func (t transports) ServeStdio(ctx context.Context, reg *mcp.Registry, caller mcp.Caller) error {
+func (t transports) ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, in io.ReadCloser, out io.WriteCloser) error {
 	server := adapter.NewServer(t.impl, reg, func(context.Context, sdk.Request) mcp.Caller { return caller })
-	return server.Run(ctx, &sdk.StdioTransport{})
+	return server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
 }
 
 func (t transports) Handler(reg *mcp.Registry) http.Handler {

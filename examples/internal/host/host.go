@@ -25,8 +25,8 @@ import (
 
 // An SDK puts a registry on a transport.
 type SDK interface {
-	// ServeStdio serves one caller until standard input or ctx ends.
-	ServeStdio(ctx context.Context, reg *mcp.Registry, caller mcp.Caller) error
+	// ServeStream serves one caller, a message to a line, until in or ctx ends.
+	ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, in io.ReadCloser, out io.WriteCloser) error
 
 	// Handler returns stateless streamable HTTP that takes each request's
 	// caller from [Caller].
@@ -105,7 +105,7 @@ func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error
 	if err != nil {
 		return err
 	}
-	if err := p.SDK.ServeStdio(ctx, reg, p.Local); !errors.Is(err, context.Canceled) {
+	if err := p.SDK.ServeStream(ctx, reg, p.Local, os.Stdin, os.Stdout); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

@@ -33,10 +33,11 @@ type tokenFile struct {
 
 type grant struct {
 	Token        string   `json:"token" minLength:"22" pattern:"^[A-Za-z0-9._~+/-]+=*$"`
-	ID           string   `json:"id,omitzero"`
+	ID           string   `json:"id" minLength:"1"`
 	Subject      string   `json:"subject" minLength:"1"`
 	Scopes       []string `json:"scopes,omitzero"`
 	Capabilities []string `json:"capabilities,omitzero"`
+	Superuser    bool     `json:"superuser,omitzero" default:"false"`
 }
 
 func (t *Tokens) load(name string) error {
@@ -49,7 +50,7 @@ func (t *Tokens) load(name string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	for _, g := range file.Tokens {
-		t.Add(g.Token, mcp.Caller{Subject: g.Subject, TokenID: g.ID, Scopes: g.Scopes, Capabilities: g.Capabilities})
+		t.Add(g.Token, mcp.Caller{Subject: g.Subject, TokenID: g.ID, Scopes: g.Scopes, Capabilities: g.Capabilities, Superuser: g.Superuser})
 	}
 	return nil
 }

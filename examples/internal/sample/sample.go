@@ -1,9 +1,10 @@
-// Package sample is what the gosdk and mcpgo hosts serve: the model tools on
-// sample data in memory.
+// Package sample is what the gosdk and mcpgo hosts serve: the model and
+// catalogue tools, on sample data in memory.
 package sample
 
 import (
 	"context"
+	"flag"
 	"os"
 
 	"github.com/assetmcp/assetmcp/examples/internal/host"
@@ -16,15 +17,23 @@ import (
 
 // Program returns the host, on the given SDK.
 func Program(sdk host.SDK) host.Program {
+	var config string
 	return host.Program{
 		SDK:   sdk,
-		Local: mcptest.Caller("local"),
-		Families: func(ctx context.Context) (_ []mcp.Family, err error) {
+		Local: mcptest.CatalogCaller("local"),
+		Flags: func(flags *flag.FlagSet) {
+			flags.StringVar(&config, "config", "", "configure the catalogue tools from `FILE`, and again on SIGHUP")
+		},
+		Families: func(ctx context.Context) ([]mcp.Family, error) {
+			settings, err := watchSettings(ctx, config)
+			if err != nil {
+				return nil, err
+			}
 			opts := mcptest.ModelOptions()
 			if opts.Replays, err = Replays(ctx); err != nil {
 				return nil, err
 			}
-			return []mcp.Family{model.Tools(mcptest.NewBackend(nil), opts)}, nil
+			return []mcp.Family{model.Tools(mcptest.NewBackend(nil), opts), catalogTools(settings)}, nil
 		},
 	}
 }

@@ -1,0 +1,35 @@
+// Command mcpgo is an MCP host on mark3labs/mcp-go. It serves sample data on
+// standard input and output or, with -http, behind bearer tokens.
+// Its flags are described in docs/adapters.md.
+package main
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/assetmcp/assetmcp/examples/internal/host"
+	"github.com/assetmcp/assetmcp/examples/internal/sample"
+	"github.com/assetmcp/assetmcp/examples/mcpgo/adapter"
+	"github.com/assetmcp/assetmcp/mcp"
+)
+
+func main() { sample.Program(transports{}).Main() }
+
+type transports struct{}
+
+func (transports) ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, in io.ReadCloser, out io.WriteCloser) error {
+	return server.NewStdioServer(newServer(reg, func(context.Context) mcp.Caller { return caller })).Listen(ctx, in, out)
+}
+
+func (transports) Handler(reg *mcp.Registry) http.Handler {
+	return server.NewStreamableHTTPServer(newServer(reg, host.Caller), server.WithStateLess(true))
+}
+
+func newServer(reg *mcp.Registry, caller func(context.Context) mcp.Caller) *server.MCPServer {
+	s := server.NewMCPServer("assetmcp-mcpgo", "0.1.0", server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
+	adapter.Register(s, reg, caller)
+	return s
+}

@@ -12,6 +12,8 @@ import (
 	"regexp/syntax"
 	"strings"
 	"sync"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/clients"
 )
 
 // A Pattern is a compiled expression. It is safe for concurrent use.
@@ -72,13 +74,28 @@ func checkPortable(expr string) error {
 			}
 		case inClass && strings.HasPrefix(rest, "[:"):
 			return errors.New("ECMAScript has no named classes; spell the characters out")
+		case !inClass && (strings.HasPrefix(rest, "[]") || strings.HasPrefix(rest, "[^]")):
+			return errors.New("ECMAScript ends a class at its first bracket; escape it")
 		case inClass || rest[0] == '[':
 			inClass = rest[0] != ']'
 		case rest[0] == '.':
 			return errors.New("a dot matches other characters in ECMAScript; use a class")
 		case strings.HasPrefix(rest, "(?") && !strings.HasPrefix(rest, "(?:"):
 			return errors.New("flags and named groups differ in ECMAScript")
+		case rest[0] == '{' && hasPaddedCount(rest):
+			return errors.New("a count with a leading zero differs in ECMAScript")
 		}
 	}
+	if !clients.ReadPattern(expr).Unicode {
+		return errors.New(`ECMAScript refuses it; escape a lone bracket or brace, and a hyphen beside \d or \w in a class`)
+	}
 	return nil
+}
+
+// hasPaddedCount reports whether the repeat that starts expr is like {01},
+// which RE2 takes for plain text.
+func hasPaddedCount(expr string) bool {
+	counts, _, _ := strings.Cut(expr[1:], "}")
+	least, most, _ := strings.Cut(counts, ",")
+	return len(least) > 1 && least[0] == '0' || len(most) > 1 && most[0] == '0'
 }

@@ -57,11 +57,14 @@ func TestManyStates(t *testing.T) {
 }
 
 func TestRefusesWhatECMAScriptReadsDifferently(t *testing.T) {
-	for _, expr := range []string{`\s`, `[\S]`, `a.b`, `(?i)a`, `(?P<x>a)`, `\pL`, `\x{100}`, `[[:alpha:]]`, `\Aa\z`, `a\-b`, `(?=a)`, `(`} {
+	for _, expr := range []string{
+		`\s`, `[\S]`, `a.b`, `(?i)a`, `(?P<x>a)`, `\pL`, `\x{100}`, `[[:alpha:]]`, `\Aa\z`, `a\-b`, `(?=a)`, `(`,
+		`[\w-.]`, `a]`, `a{,3}`, `{a}`, `a{01}`, `a{1,02}`, `^*`, `\b+`, `[]a[]`, `[^]a[]`,
+	} {
 		_, err := pattern.Compile(expr)
 		require.Error(t, err, expr)
 	}
-	for _, expr := range []string{`[.]`, `[a\-z]`, `[(?]`, `\x7f\/\.`} {
+	for _, expr := range []string{`[.]`, `[a\-z]`, `[(?]`, `\x7f\/\.`, `[\w.-]`, `[{}\]]`, `a{0}b{0,10}`, `[{01]`} {
 		_, err := pattern.Compile(expr)
 		require.NoError(t, err, expr)
 	}

@@ -79,6 +79,7 @@ func (n *node) setText(v reflect.Value, s string, f *Faults) {
 	}
 	mark := len(f.list)
 	if s = n.checkString(s, f); len(f.list) == mark {
+		v.SetZero() // UnmarshalText may reuse memory that v shares
 		// The error may quote s, so only the fact of it is kept.
 		f.Check(as[textual](v).UnmarshalText([]byte(s)) == nil, "", CodeFormat, "must be a valid "+n.typ.Name())
 	}

@@ -3,6 +3,7 @@ package schema_test
 import (
 	"encoding/json"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,6 +29,35 @@ func TestNormalizeFillsInAndCopies(t *testing.T) {
 
 	*out.Price, out.Labels["b"], out.Extra[0], out.Shapes[0].Box.Kind = 1, true, 'x', "x"
 	require.Equal(t, build(), in)
+}
+
+// A buffer is a text struct that reuses its memory, as big.Int does.
+type buffer struct{ text []byte }
+
+func (buffer) Constraint() schema.Constraint {
+	return schema.String{Clean: strings.TrimSpace, MinLength: 1}
+}
+func (b buffer) MarshalText() ([]byte, error) { return b.text, nil }
+func (b *buffer) UnmarshalText(text []byte) error {
+	b.text = append(b.text[:0], text...)
+	return nil
+}
+
+func TestTextStructsShareNothing(t *testing.T) {
+	given := buffer{[]byte(" a")}
+	got, err := schema.Normalize(given)
+	require.NoError(t, err)
+	require.Equal(t, "a", string(got.text))
+	require.Equal(t, " a", string(given.text))
+
+	for range 2 {
+		v, err := schema.Parse[struct {
+			B buffer `default:"a"`
+		}]([]byte(`{}`))
+		require.NoError(t, err)
+		require.Equal(t, "a", string(v.B.text))
+		v.B.text[0] = 'z'
+	}
 }
 
 func TestNormalizeRefuses(t *testing.T) {

@@ -171,7 +171,7 @@ func (fd *field) fillDefault(v reflect.Value, f *Faults) {
 		return
 	}
 	v.Set(fd.fallback)
-	if fd.node.kind > kindText {
+	if fd.node.kind >= kindText {
 		fd.node.normalize(v, f) // for the copy that it makes
 	}
 }

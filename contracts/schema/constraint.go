@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/pattern"
@@ -75,6 +76,9 @@ func (c String) apply(n *node) error {
 	if n.kind != kindString && n.kind != kindText {
 		return errors.New("a String constraint needs a string type")
 	}
+	if c.isConst && n.kind == kindText {
+		return errors.New("a Const needs a string type, not a struct")
+	}
 	n.description, n.clean, n.check = c.Description, c.Clean, c.Check
 	n.minSize, n.maxSize, n.utf16 = c.MinLength, cmp.Or(c.MaxLength, unbounded), c.UTF16
 	n.enum, n.isConst = c.enum, c.isConst
@@ -118,7 +122,7 @@ func (c Number) apply(n *node) error {
 // List constrains a slice.
 type List struct {
 	Description        string     // for fields that have none of their own
-	Items              Constraint // applies to each item; may be nil
+	Items              Constraint // for items whose type has none; may be nil
 	MinItems, MaxItems int        // zero means no limit
 	UniqueItems        bool
 	UniqueBy           string // a key in which the records of the list must differ
@@ -138,11 +142,24 @@ func (c List) apply(n *node) error {
 	if c.UniqueBy != "" {
 		err = n.applyKeyword("uniqueBy", c.UniqueBy)
 	}
-	if c.Items != nil {
-		n.elem = n.elem.variant()
-		err = errors.Join(err, c.Items.apply(n.elem))
+	if c.Fold != nil && err == nil && !n.hasUniqueStrings() {
+		return errors.New("its Fold needs strings that are unique; set UniqueItems or UniqueBy")
 	}
-	return err
+	if c.Items == nil {
+		return err
+	}
+	if implements[Constrained](n.elem.typ) {
+		return fmt.Errorf("its Items would replace the rule of %v; leave it out, or use a plain item type", n.elem.typ)
+	}
+	n.elem = n.elem.variant()
+	return errors.Join(err, c.Items.apply(n.elem), n.elem.checkLimits())
+}
+
+func (n *node) hasUniqueStrings() bool {
+	if n.uniqueBy != nil {
+		return n.uniqueBy.node.kind == kindString
+	}
+	return n.unique && n.elem.kind == kindString
 }
 
 // A Ruler is a record with rules between its fields.

@@ -2,9 +2,11 @@ package schema_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -108,4 +110,58 @@ func TestDocumentsAreFresh(t *testing.T) {
 	_, err := schema.Parse[order]([]byte(fullOrder))
 	require.NoError(t, err)
 	require.NoError(t, conformance.Validator(schema.For[order])(t, []byte(fullOrder)))
+}
+
+// Each of these states a rule that would never be applied.
+type (
+	ruledList   []int
+	concrete    string
+	returnsErr  struct{}
+	single      struct{ A int }
+	unruled     string
+	overridden  []wood
+	foldsAlone  []string
+	foldsNumber []int
+	constText   struct{ buffer }
+	unrelated   struct{}
+)
+
+func (ruledList) Rules(*schema.Faults)          {}
+func (concrete) Constraint() schema.String      { return schema.String{MaxLength: 1} }
+func (*returnsErr) Rules(*schema.Faults) error  { return nil }
+func (single) Conditions() schema.Condition     { return schema.Has("/A") }
+func (unruled) Constraint() schema.Constraint   { return nil }
+func (constText) Constraint() schema.Constraint { return schema.Const("a") }
+func (unrelated) Conditions() []string          { return nil }
+func (overridden) Constraint() schema.Constraint {
+	return schema.List{Items: schema.String{MaxLength: 3}}
+}
+func (foldsAlone) Constraint() schema.Constraint { return schema.List{Fold: strings.ToLower} }
+func (foldsNumber) Constraint() schema.Constraint {
+	return schema.List{UniqueItems: true, Fold: strings.ToLower}
+}
+
+func TestCompileDropsNoRule(t *testing.T) {
+	for want, err := range map[string]error{
+		"ruledList is not a record":          schema.Compile[ruledList](),
+		"concrete.Constraint has the wrong":  schema.Compile[concrete](),
+		"returnsErr.Rules has the wrong":     schema.Compile[returnsErr](),
+		"single.Conditions has the wrong":    schema.Compile[single](),
+		"Constraint returns nil":             schema.Compile[unruled](),
+		"would replace the rule of":          schema.Compile[overridden](),
+		"foldsAlone: its Fold needs":         schema.Compile[foldsAlone](),
+		"foldsNumber: its Fold needs":        schema.Compile[foldsNumber](),
+		"Const needs a string type":          schema.Compile[constText](),
+		"json.Number has an encoding of its": schema.Compile[json.Number](),
+		"tag pattern: occurs twice": schema.Compile[struct {
+			A string `pattern:"a" pattern:"b"` //nolint:staticcheck // the mistake under test
+		}](),
+		"only tag of Union": schema.Compile[struct {
+			schema.Union `discriminater:"kind"`
+			Ball         *ball
+		}](),
+	} {
+		assert.ErrorContains(t, err, want)
+	}
+	require.NoError(t, schema.Compile[unrelated]())
 }

@@ -112,10 +112,11 @@ func (p planner) plan(t reflect.Type) (*node, error) {
 	if err := p.shape(n); err != nil {
 		return nil, err
 	}
-	if implements[Constrained](t) {
-		if err := errors.Join(reflect.New(t).Interface().(Constrained).Constraint().apply(n), n.checkLimits()); err != nil {
-			return nil, fmt.Errorf("%v: %w", t, err)
-		}
+	if err := n.checkMethods(); err != nil {
+		return nil, err
+	}
+	if err := n.constrain(); err != nil {
+		return nil, fmt.Errorf("%v: %w", t, err)
 	}
 	stored, _ := plans.LoadOrStore(t, n)
 	return stored.(*node), nil
@@ -157,7 +158,8 @@ type textual interface {
 }
 
 func hasOwnEncoding(t reflect.Type) bool {
-	return implements[json.Marshaler](t) || implements[json.Unmarshaler](t) ||
+	return t == reflect.TypeFor[json.Number]() ||
+		implements[json.Marshaler](t) || implements[json.Unmarshaler](t) ||
 		implements[encoding.TextMarshaler](t) || implements[encoding.TextUnmarshaler](t)
 }
 

@@ -14,12 +14,17 @@ import (
 
 // applyTags reads the struct tags of fd.
 func (fd *field) applyTags(tag reflect.StructTag) error {
+	var keys []string
 	for rest := strings.TrimSpace(string(tag)); rest != ""; {
 		key, after, _ := strings.Cut(rest, ":")
 		quoted, err := strconv.QuotedPrefix(after)
 		if err != nil {
 			return errors.New(`tags must have the form key:"value"`)
 		}
+		if slices.Contains(keys, key) {
+			return fmt.Errorf("tag %s: occurs twice; keep one", key)
+		}
+		keys = append(keys, key)
 		if err := fd.applyTag(key, tag.Get(key)); err != nil {
 			return fmt.Errorf("tag %s: %w", key, err)
 		}

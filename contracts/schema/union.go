@@ -45,6 +45,9 @@ func isMarker(sf reflect.StructField) bool {
 func (p planner) union(n *node) error {
 	marker, _ := n.typ.FieldByName("Union")
 	n.kind, n.discriminator = kindUnion, marker.Tag.Get("discriminator")
+	if marker.Tag != "" && n.discriminator == "" {
+		return fmt.Errorf(`%v: the only tag of Union is discriminator:"key"`, n.typ)
+	}
 	for sf := range n.typ.Fields() {
 		if isMarker(sf) {
 			continue
@@ -55,9 +58,6 @@ func (p planner) union(n *node) error {
 	}
 	if len(n.fields) == 0 {
 		return fmt.Errorf("%v has no alternatives; add a pointer field for each", n.typ)
-	}
-	if implements[Ruler](n.typ) || implements[Conditional](n.typ) {
-		return fmt.Errorf("%v is a union; put its rules on the alternatives", n.typ)
 	}
 	return nil
 }

@@ -43,11 +43,21 @@ func (c Condition) compile(record *node) (*test, error) {
 	if !strings.HasPrefix(c.path, "/") {
 		return nil, fmt.Errorf("the path %q must start with a slash", c.path)
 	}
-	if t.leaf, err = t.follow(record, t.steps()); err != nil {
+	t.leaf, err = t.follow(record, t.steps())
+	// A misspelt value would be silently false, even among good ones.
+	for i := 0; err == nil && len(c.literals) > 1 && i < len(c.literals); i++ {
+		one := test{op: c.op, literals: c.literals[i : i+1]}
+		_, err = one.follow(record, t.steps())
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.path, err)
 	}
 	return t, nil
 }
+
+// A neverError is about a statement that is false of every value of a type.
+// That is a mistake, unless another alternative of a union can meet it.
+type neverError struct{ error }
 
 func (t *test) steps() []string { return strings.Split(t.path[1:], "/") }
 
@@ -68,9 +78,15 @@ func (t *test) follow(n *node, path []string) (predicate, error) {
 		rest, err := t.follow(n.elem, path[1:])
 		return func(v reflect.Value) bool { return i < v.Len() && rest(v.Index(i)) }, err
 	}
+	if n.kind != kindRecord {
+		return nil, fmt.Errorf("%v is not a record; use Rules", n.typ)
+	}
+	if _, err := strconv.Atoi(path[0]); err == nil {
+		return nil, fmt.Errorf("the key %q would be taken for an index; use Rules", path[0])
+	}
 	fd := n.field(path[0])
 	if fd == nil {
-		return nil, fmt.Errorf("%v has no key %q", n.typ, path[0])
+		return nil, neverError{fmt.Errorf("%v has no key %q", n.typ, path[0])}
 	}
 	if fd.fallback.IsValid() {
 		return nil, errors.New("a schema sees a field before its default is filled in; use Rules")
@@ -91,10 +107,13 @@ func (t *test) followUnion(n *node, path []string) (predicate, error) {
 	var ways []predicate
 	var lastErr error
 	for _, alt := range n.fields {
-		if way, err := t.followField(alt, path); err == nil {
+		switch way, err := t.followField(alt, path); {
+		case err == nil:
 			ways = append(ways, way)
-		} else {
+		case errors.As(err, new(neverError)):
 			lastErr = err
+		default:
+			return nil, err
 		}
 	}
 	if ways == nil {
@@ -136,11 +155,10 @@ func (t *test) statement(n *node) (predicate, error) {
 }
 
 func (t *test) equality(n *node) (predicate, error) {
-	// A misspelt value would make the condition silently false.
 	possible := func(l any) bool { return n.enum == nil || slices.Contains(n.enum, l) }
 	if n.kind > kindString || !slices.ContainsFunc(t.literals, possible) ||
 		reflect.TypeOf(t.literals[0]) != reflect.TypeOf(literalOf(reflect.Zero(n.typ))) {
-		return nil, fmt.Errorf("%v can never be %s", n.typ, spellChoice(t.literals))
+		return nil, neverError{fmt.Errorf("%v can never be %s", n.typ, spellChoice(t.literals))}
 	}
 	switch n.kind {
 	case kindString:

@@ -165,3 +165,52 @@ func TestCompileDropsNoRule(t *testing.T) {
 	}
 	require.NoError(t, schema.Compile[unrelated]())
 }
+
+// The parser and the schema would read these conditions differently.
+type (
+	halfMisread struct{ W wood }
+	numbered    struct {
+		A string `json:"0,omitzero" minLength:"1"`
+	}
+	sized struct {
+		Kind   string `json:"kind" const:"sized"`
+		Radius int    `json:"radius" minimum:"1" default:"1"`
+	}
+	halfDefault struct {
+		S struct {
+			schema.Union `discriminator:"kind"`
+			Ball         *ball
+			Sized        *sized
+		}
+	}
+	halfRecord struct {
+		S struct {
+			schema.Union
+			Ball *ball
+			Name *string
+		}
+	}
+	eitherKind struct{ S shape }
+)
+
+func (halfMisread) Conditions() []schema.Condition {
+	return []schema.Condition{schema.Is("/W", "oak", "elm")}
+}
+func (numbered) Conditions() []schema.Condition { return []schema.Condition{schema.Has("/0")} }
+func (halfDefault) Conditions() []schema.Condition {
+	return []schema.Condition{schema.AtMost("/S/radius", 2)}
+}
+func (halfRecord) Conditions() []schema.Condition {
+	return []schema.Condition{schema.Has("/S/radius")}
+}
+func (eitherKind) Conditions() []schema.Condition {
+	return []schema.Condition{schema.Is("/S/kind", "box", "ball"), schema.Has("/S/radius")}
+}
+
+func TestCompileRefusesDoubtfulConditions(t *testing.T) {
+	assert.ErrorContains(t, schema.Compile[halfMisread](), `can never be "elm"`)
+	assert.ErrorContains(t, schema.Compile[numbered](), "for an index")
+	assert.ErrorContains(t, schema.Compile[halfDefault](), "before its default")
+	assert.ErrorContains(t, schema.Compile[halfRecord](), "string is not a record")
+	assert.NoError(t, schema.Compile[eitherKind]())
+}

@@ -11,7 +11,8 @@ const ruleUTF8 = "must be valid UTF-8"
 
 // normalize checks the addressable v and rewrites it in place. It replaces each
 // pointer, slice and map with a copy first, so whatever v shared is untouched.
-func (n *node) normalize(v reflect.Value, f *Faults) {
+// In JSON, depth arrays and objects would lie around v.
+func (n *node) normalize(v reflect.Value, depth int, f *Faults) {
 	n.fillConst(v)
 	switch n.kind {
 	case kindBool:
@@ -31,22 +32,22 @@ func (n *node) normalize(v reflect.Value, f *Faults) {
 			f.Add("", CodeSyntax, ruleUTF8)
 		}
 	case kindList, kindTuple:
-		n.normalizeList(v, f)
+		n.normalizeList(v, depth, f)
 	case kindMap:
-		n.normalizeMap(v, f)
+		n.normalizeMap(v, depth, f)
 	case kindPointer:
 		if !v.IsNil() {
 			v.Set(copyOf(v.Elem()).Addr())
-			n.elem.normalize(v.Elem(), f)
+			n.elem.normalize(v.Elem(), depth, f)
 		}
 	case kindRecord:
-		n.normalizeRecord(v, f)
+		n.normalizeRecord(v, depth, f)
 	case kindUnion:
 		if alt, pointer := n.chosen(v, f); alt != nil {
-			alt.node.normalize(pointer, f)
+			alt.node.normalize(pointer, depth, f)
 		}
 	case kindRaw:
-		f.Include("", parse(n, v, v.Bytes()))
+		f.Include("", parse(n, v, v.Bytes(), depth))
 	}
 }
 
@@ -57,7 +58,7 @@ func copyOf(v reflect.Value) reflect.Value {
 	return c
 }
 
-func (n *node) normalizeList(v reflect.Value, f *Faults) {
+func (n *node) normalizeList(v reflect.Value, depth int, f *Faults) {
 	start := len(f.list)
 	if !n.checkSize(v.Len(), f) && v.Len() > n.maxSize {
 		return
@@ -69,7 +70,7 @@ func (n *node) normalizeList(v reflect.Value, f *Faults) {
 	}
 	for i := 0; i < v.Len() && !f.full(); i++ {
 		mark := len(f.list)
-		n.elem.normalize(v.Index(i), f)
+		n.elem.normalize(v.Index(i), depth+1, f)
 		f.prefixIndex(mark, i)
 	}
 	if len(f.list) == start {
@@ -77,7 +78,7 @@ func (n *node) normalizeList(v reflect.Value, f *Faults) {
 	}
 }
 
-func (n *node) normalizeMap(v reflect.Value, f *Faults) {
+func (n *node) normalizeMap(v reflect.Value, depth int, f *Faults) {
 	if !n.checkSize(v.Len(), f) {
 		return
 	}
@@ -85,7 +86,7 @@ func (n *node) normalizeMap(v reflect.Value, f *Faults) {
 	for _, key := range sortedKeys(v) {
 		mark := len(f.list)
 		value := copyOf(v.MapIndex(key))
-		n.elem.normalize(value, f)
+		n.elem.normalize(value, depth+1, f)
 		n.setMember(members, key.String(), value, f)
 		f.prefixKey(mark, key.String())
 	}
@@ -97,7 +98,7 @@ func (n *node) setMember(m reflect.Value, name string, value reflect.Value, f *F
 	key := reflect.New(n.key.typ).Elem()
 	key.SetString(name)
 	mark := len(f.list)
-	n.key.normalize(key, f)
+	n.key.normalize(key, 0, f)
 	for i := mark; i < len(f.list); i++ {
 		f.list[i].Rule = "has a key that " + f.list[i].Rule
 	}
@@ -111,14 +112,14 @@ func sortedKeys(m reflect.Value) []reflect.Value {
 	return keys
 }
 
-func (n *node) normalizeRecord(v reflect.Value, f *Faults) {
+func (n *node) normalizeRecord(v reflect.Value, depth int, f *Faults) {
 	start := len(f.list)
 	for _, fd := range n.fields {
 		mark := len(f.list)
 		if value := fd.of(v); fd.absent(value) {
 			fd.fillDefault(value, f)
 		} else {
-			fd.node.normalize(value, f)
+			fd.node.normalize(value, depth+1, f)
 		}
 		f.prefix(mark, fd.pointer)
 	}

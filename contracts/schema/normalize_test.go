@@ -115,3 +115,17 @@ func TestUnmarshalUnionChecksOnlyTheDiscriminator(t *testing.T) {
 	require.Error(t, json.Unmarshal([]byte(`5`), &s))
 	require.Error(t, schema.UnmarshalUnion([]byte(`5`), new(either)))
 }
+
+func TestNormalizeCountsDepthAsParseDoes(t *testing.T) {
+	type holder struct {
+		Lists map[string][]json.RawMessage
+	}
+	const around = 3
+	for _, depth := range []int{schema.MaxDepth - around, schema.MaxDepth - around + 1} {
+		raw := strings.Repeat("[", depth) + strings.Repeat("]", depth)
+		_, want := schema.Parse[holder]([]byte(`{"Lists":{"a":[` + raw + `]}}`))
+		_, got := schema.Normalize(holder{map[string][]json.RawMessage{"a": {[]byte(raw)}}})
+		require.Equal(t, depth+around > schema.MaxDepth, want != nil)
+		require.Equal(t, want, got)
+	}
+}

@@ -301,7 +301,7 @@ func (p *parser) firstMatch(n *node, v reflect.Value) {
 		return
 	}
 	for _, alt := range n.fields {
-		if value := reflect.New(alt.value().typ); parse(alt.value(), value.Elem(), span) == nil {
+		if value := reflect.New(alt.value().typ); parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth()) == nil {
 			alt.of(v).Set(value)
 			return
 		}

@@ -17,6 +17,7 @@ import (
 type parser struct {
 	tokens
 	data   []byte
+	outer  int // arrays and objects around data
 	faults Faults
 	broken bool // the tokens cannot be read any further
 
@@ -53,12 +54,15 @@ func (p *parser) release() {
 	p.reset(nil)
 	p.ahead.reset(nil)
 	p.data, p.scratch, p.faults, p.broken, p.seen = nil, nil, Faults{}, false, p.seen[:0]
+	p.outer = 0
 	parsers.Put(p)
 }
 
-// parse reads all of data into the addressable v.
-func parse(n *node, v reflect.Value, data []byte) error {
+// parse reads all of data into the addressable v, which lies inside that many
+// outer arrays and objects.
+func parse(n *node, v reflect.Value, data []byte, outer int) error {
 	p := newParser(data)
+	p.outer = outer
 	defer p.release()
 	if len(data) > MaxSize {
 		p.faults.Add("", CodeSize, fmt.Sprintf("must be at most %d bytes", MaxSize))
@@ -164,7 +168,7 @@ func (p *parser) skip() {
 // skipTo consumes tokens until only depth arrays and objects are open.
 func (p *parser) skipTo(depth int) {
 	for !p.stopped() && p.dec.StackDepth() > depth {
-		if p.dec.StackDepth() > MaxDepth {
+		if p.outer+p.dec.StackDepth() > MaxDepth {
 			p.broken = true
 			p.faults.Add("", CodeDepth, fmt.Sprintf("must be nested at most %d deep", MaxDepth))
 			return

@@ -146,7 +146,7 @@ func (fd *field) fillDefault(v reflect.Value, f *Faults) {
 	}
 	v.Set(fd.fallback)
 	if fd.node.kind >= kindText {
-		fd.node.normalize(v, f) // for the copy that it makes
+		fd.node.normalize(v, 0, f) // for the copy that it makes
 	}
 }
 

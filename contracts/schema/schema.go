@@ -26,7 +26,7 @@ func Compile[T any]() error {
 // If the value is refused, the error is an [*Error] and the result is zero.
 func Parse[T any](data []byte) (T, error) {
 	var v T
-	return run(&v, func(n *node, v reflect.Value) error { return parse(n, v, data) })
+	return run(&v, func(n *node, v reflect.Value) error { return parse(n, v, data, 0) })
 }
 
 // Normalize applies the rules of [Parse] to a value built in Go. It returns a
@@ -35,7 +35,7 @@ func Parse[T any](data []byte) (T, error) {
 func Normalize[T any](v T) (T, error) {
 	return run(&v, func(n *node, v reflect.Value) error {
 		var f Faults
-		n.normalize(v, &f)
+		n.normalize(v, 0, &f)
 		return f.Err()
 	})
 }

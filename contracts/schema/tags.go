@@ -159,7 +159,7 @@ func (n *node) parseTagValue(text string) (reflect.Value, error) {
 		data, _ = jsontext.AppendQuote(nil, text) // bad UTF-8 is replaced
 	}
 	v := reflect.New(n.typ).Elem()
-	return v, parse(n, v, data)
+	return v, parse(n, v, data, 0)
 }
 
 func (n *node) setEnum(texts []string) error {
@@ -198,7 +198,7 @@ func (fd *field) checkOptional() error {
 	}
 	var f Faults
 	zero := reflect.New(fd.node.typ).Elem()
-	fd.node.normalize(zero, &f)
+	fd.node.normalize(zero, 0, &f)
 	if f.Err() == nil && (!fd.fallback.IsValid() || !reflect.DeepEqual(zero.Interface(), fd.fallback.Interface())) {
 		return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer")
 	}

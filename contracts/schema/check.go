@@ -292,7 +292,7 @@ func (n *node) identity(item reflect.Value) string {
 	}
 	switch {
 	case plan.kind != kindString:
-		e := encoder{reveal: true}
+		e := encoder{reveal: true, canonical: true}
 		e.value(plan, item)
 		return string(e.buf)
 	case n.fold != nil:

@@ -16,6 +16,8 @@ type encoder struct {
 	buf    []byte
 	faults Faults
 	reveal bool
+
+	canonical bool // equal raw values get the same bytes, however spelled
 }
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
@@ -77,7 +79,8 @@ func (e *encoder) value(n *node, v reflect.Value) {
 		}
 	case kindRaw:
 		var err error
-		e.buf, err = jsontext.AppendFormat(e.buf, v.Bytes(), jsontext.PreserveRawStrings(true))
+		e.buf, err = jsontext.AppendFormat(e.buf, v.Bytes(), jsontext.PreserveRawStrings(!e.canonical),
+			jsontext.CanonicalizeRawInts(e.canonical), jsontext.CanonicalizeRawFloats(e.canonical), jsontext.ReorderRawObjects(e.canonical))
 		e.faults.Check(err == nil, "", CodeSyntax, "must be well-formed JSON")
 	}
 }

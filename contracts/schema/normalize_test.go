@@ -129,3 +129,15 @@ func TestNormalizeCountsDepthAsParseDoes(t *testing.T) {
 		require.Equal(t, want, got)
 	}
 }
+
+func TestRawItemsAreUniqueAsValues(t *testing.T) {
+	type holder struct {
+		Items []json.RawMessage `uniqueItems:"true"`
+	}
+	for _, items := range []string{`1,1.0`, `0,-0`, `"A","\u0041"`, `{"a":1,"b":2},{"b":2,"a":1}`} {
+		_, err := schema.Parse[holder]([]byte(`{"Items":[` + items + `]}`))
+		require.Equal(t, []string{"/Items/1 uniqueItems"}, conformance.Faults(t, err), items)
+	}
+	_, err := schema.Parse[holder]([]byte(`{"Items":[1,"1",[1,2],[2,1]]}`))
+	require.NoError(t, err)
+}

@@ -127,7 +127,7 @@ func (f *Faults) InItem(path string, i int, check func()) {
 // Any other error is recorded as one fault, without its text; nil adds nothing.
 func (f *Faults) Include(path string, err error) {
 	e, ok := errors.AsType[*Error](err)
-	if !ok {
+	if !ok || e == nil || len(e.Faults) == 0 {
 		f.Check(err == nil, path, CodeFormat, "must be valid")
 		return
 	}

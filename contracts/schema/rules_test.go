@@ -136,3 +136,11 @@ func TestFaultsCompose(t *testing.T) {
 	require.Equal(t, []string{"/a/b/2/c/radius minimum", "/d format"}, conformance.Faults(t, f.Err()))
 	require.NotContains(t, f.Err().Error(), "secret")
 }
+
+func TestIncludeLosesNoError(t *testing.T) {
+	for _, err := range []error{&schema.Error{}, (*schema.Error)(nil)} {
+		var f schema.Faults
+		f.Include("/a", err)
+		require.Equal(t, []string{"/a format"}, conformance.Faults(t, f.Err()))
+	}
+}

@@ -122,7 +122,7 @@ func (c Number) apply(n *node) error {
 // List constrains a slice.
 type List struct {
 	Description        string     // for fields that have none of their own
-	Items              Constraint // for items whose type has none; may be nil
+	Items              Constraint // may be nil; replaces the item type's limits and adds to its patterns
 	MinItems, MaxItems int        // zero means no limit
 	UniqueItems        bool
 	UniqueBy           string // a key in which the records of the list must differ
@@ -148,7 +148,7 @@ func (c List) apply(n *node) error {
 	if c.Items == nil {
 		return err
 	}
-	if implements[Constrained](n.elem.typ) {
+	if n.elem.enum != nil || n.elem.check != nil {
 		return fmt.Errorf("its Items would replace the rule of %v; leave it out, or use a plain item type", n.elem.typ)
 	}
 	n.elem = n.elem.variant()

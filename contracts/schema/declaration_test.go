@@ -126,6 +126,16 @@ type (
 	unrelated   struct{}
 )
 
+type (
+	word       string
+	shortWords []word
+)
+
+func (word) Constraint() schema.Constraint { return schema.String{MaxLength: 9} }
+func (shortWords) Constraint() schema.Constraint {
+	return schema.List{Items: schema.String{MaxLength: 3}}
+}
+
 func (ruledList) Rules(*schema.Faults)          {}
 func (concrete) Constraint() schema.String      { return schema.String{MaxLength: 1} }
 func (*returnsErr) Rules(*schema.Faults) error  { return nil }
@@ -164,6 +174,7 @@ func TestCompileDropsNoRule(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	require.NoError(t, schema.Compile[unrelated]())
+	require.NoError(t, schema.Compile[shortWords]())
 }
 
 // The parser and the schema would read these conditions differently.

@@ -1,13 +1,11 @@
 // Package adapter serves a registry through modelcontextprotocol/go-sdk.
-// Copy it into your host.
+// Copy this file into your host, and middleware.go too if it has tools of its own.
 package adapter
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,43 +17,24 @@ import (
 func NewServer(impl *sdk.Implementation, reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller) *sdk.Server {
 	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}}
 	server := sdk.NewServer(impl, &sdk.ServerOptions{Capabilities: capabilities})
-	server.AddReceivingMiddleware(Middleware(reg, caller))
+	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler { return handler(reg, caller, next) })
 	return server
 }
 
-// Middleware adds reg to a server that you already have. The server's own tools
-// and resources stay listed, and get whatever reg does not know.
-func Middleware(reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller) sdk.Middleware {
-	names := reg.Names()
-	return func(next sdk.MethodHandler) sdk.MethodHandler {
-		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-			switch r := req.(type) {
-			case *sdk.CallToolRequest:
-				if !slices.Contains(names, r.Params.Name) { // reg hears of a name that nobody has, too
-					if own, err := next(ctx, method, r); err == nil || err.Error() != fmt.Sprintf("unknown tool %q", r.Params.Name) {
-						return own, err
-					}
-				}
-				return toolResult(reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments))
-			case *sdk.ReadResourceRequest:
-				if read, err := reg.Read(ctx, caller(ctx, r), r.Params.URI); err == nil || mcp.Refusal(err).Code != mcp.CodeNotFound {
-					return convert[sdk.ReadResourceResult](read, err)
-				}
-			}
-			own, err := next(ctx, method, req)
-			if page, ok := own.(*sdk.ListToolsResult); ok && err == nil && page.NextCursor == "" {
-				ours, err := convert[toolList](reg.List(ctx, caller(ctx, req)))
-				theirs, theirErr := convert[toolList](page, nil)
-				ours.Tools = append(ours.Tools, theirs.Tools...)
-				return ours, cmp.Or(err, theirErr)
-			}
-			if page, ok := own.(*sdk.ListResourceTemplatesResult); ok && err == nil && page.NextCursor == "" {
-				ours, err := convert[sdk.ListResourceTemplatesResult](reg.ListTemplates(ctx, caller(ctx, req)))
-				ours.ResourceTemplates = append(ours.ResourceTemplates, page.ResourceTemplates...)
-				return ours, err
-			}
-			return own, err
+// handler answers for tools and resources, and leaves the rest to next.
+func handler(reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp.Caller, next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		switch r := req.(type) {
+		case *sdk.ListToolsRequest:
+			return convert[toolList](reg.List(ctx, caller(ctx, r)))
+		case *sdk.CallToolRequest:
+			return toolResult(reg.Call(ctx, caller(ctx, r), r.Params.Name, r.Params.Arguments))
+		case *sdk.ListResourceTemplatesRequest:
+			return convert[sdk.ListResourceTemplatesResult](reg.ListTemplates(ctx, caller(ctx, r)))
+		case *sdk.ReadResourceRequest:
+			return convert[sdk.ReadResourceResult](reg.Read(ctx, caller(ctx, r), r.Params.URI))
 		}
+		return next(ctx, method, req)
 	}
 }
 

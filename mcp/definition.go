@@ -147,6 +147,7 @@ func published[T any](shared bool) json.RawMessage {
 		doc = schema.ForShared[T]()
 	} else {
 		doc = schema.For[T]()
+		constToEnum(doc)
 	}
 	doc.Schema = "" // 2020-12 is the protocol's default, and naming it has made clients drop tools
 	data, err := json.Marshal(doc)
@@ -155,6 +156,20 @@ func published[T any](shared bool) json.RawMessage {
 	}
 	publishedSchemas.Store(key, json.RawMessage(data))
 	return data
+}
+
+// constToEnum respells the constants among the arguments, since Gemini refuses
+// a tool whose input has const.
+func constToEnum(s *jsonschema.Schema) {
+	if s.Const != nil {
+		s.Enum, s.Const = []any{*s.Const}, nil
+	}
+	for _, property := range s.Properties {
+		constToEnum(property)
+	}
+	if s.Items != nil {
+		constToEnum(s.Items)
+	}
 }
 
 // Name returns the tool's name.

@@ -46,7 +46,7 @@ func replicaMain() {
 			lease, _ := time.ParseDuration(os.Getenv(leaseVariable))
 			work, _ := time.ParseDuration(os.Getenv(workVariable))
 			opts := mcptest.ModelOptions()
-			opts.Replay = idempotency.Options{Lease: lease, StoreTimeout: time.Minute}
+			opts.ReplayOptions = idempotency.Options{Lease: lease, StoreTimeout: time.Minute}
 			opts.Replays, err = sample.Replays(ctx)
 			return []mcp.Family{model.Tools(countingBackend{mcptest.NewBackend(nil), work}, opts)}, err
 		},

@@ -175,7 +175,7 @@ func TestToolsNeedTheirParts(t *testing.T) {
 		model.Tools(nil, good),
 		model.Tools(backend, model.Options{Flags: good.Flags}),
 		model.Tools(backend, model.Options{Replays: good.Replays}),
-		model.Tools(backend, model.Options{Flags: good.Flags, Replays: good.Replays, Replay: idempotency.Options{Lease: 1, HandlerTimeout: 2}}),
+		model.Tools(backend, model.Options{Flags: good.Flags, Replays: good.Replays, ReplayOptions: idempotency.Options{Lease: 1, HandlerTimeout: 2}}),
 	} {
 		_, err := mcp.NewRegistry(nil, family)
 		require.Error(t, err)

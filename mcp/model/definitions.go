@@ -87,7 +87,8 @@ func resolveContract() mcp.Contract[ResolveInput, ResolutionOutput] {
 			Description: "Starts finding one 3D model for a request: in the catalogue, from a file that the user attached or, where enabled," +
 				" from outside providers or by generation. It returns a resolution. While that is still working, poll " + ToolGet + "." +
 				" At awaiting-confirmation, let the user choose between " + ToolConfirm + ", " + ToolRetry + " and " + ToolCancel + "." +
-				" Nothing enters the catalogue unconfirmed." + reviewAdvice,
+				" Nothing enters the catalogue unconfirmed. No text may hold a link, and boundsMetres and dimensionsMetres" +
+				" mean exactly that size, not an upper limit." + reviewAdvice,
 			Annotations:      mcp.Annotations{Idempotent: true, OpenWorld: true},
 			Requires:         requires(contracts.CapabilityRequest),
 			ConditionalFlags: sourcingFlags(),

@@ -15,7 +15,7 @@ type IdempotencyKey string
 // Constraint implements [schema.Constrained].
 func (IdempotencyKey) Constraint() schema.Constraint {
 	c := contracts.ID("").Constraint().(schema.String)
-	c.Description = "One key for each operation, such as a new UUID. To repeat a call that failed or got no answer, send the same key: a new one would do the work twice."
+	c.Description = "One key for each operation, such as a new UUID, sent again whenever you repeat that call. After a failure or no answer, a new key would do the work twice."
 	return c
 }
 

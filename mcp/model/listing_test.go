@@ -9,6 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/contracts/schema/lint"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/legacy"
 	"github.com/assetmcp/assetmcp/mcp/listing"
@@ -59,6 +60,16 @@ func TestListingSizes(t *testing.T) {
 		size := len(wire(t, list))
 		t.Logf("portable=%v: %d bytes", portable, size)
 		require.LessOrEqual(t, size, limit)
+	}
+}
+
+func TestNoClientRefusesTheCanonicalListing(t *testing.T) {
+	list, err := mcptest.NewRegistry(nil).List(t.Context(), mcptest.Caller("ada"))
+	require.NoError(t, err)
+	parsed, err := listing.Parse([]byte(wire(t, list)))
+	require.NoError(t, err)
+	for _, finding := range listing.Lint(parsed) {
+		require.Equal(t, lint.Warning, finding.Severity, "%v", finding)
 	}
 }
 

@@ -48,7 +48,7 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 	tool, name := in.key()
 	key := idempotency.Key{Requester: ss.Requester, Tool: tool, IdempotencyKey: string(name)}
 
-	if o.opts.Replay.Recover != nil {
+	if o.opts.ReplayOptions.Recover != nil {
 		ctx = context.WithValue(ctx, recoveryCheckKey{}, recoveryCheck(func(ctx context.Context, output []byte) ([]byte, error) {
 			out, err := o.reread(ctx, ss.Call, in, output)
 			if err != nil {

@@ -160,7 +160,7 @@ func TestAStoreThatFails(t *testing.T) {
 }
 
 func TestAFloodOfResolvesBlocksNothingElse(t *testing.T) {
-	h := newHost(t, func(o *model.Options, _ *mcp.Options) { o.Replay.Quota = 2 })
+	h := newHost(t, func(o *model.Options, _ *mcp.Options) { o.ReplayOptions.Quota = 2 })
 	shown := h.offer("")
 	resolve := func(key model.IdempotencyKey) mcp.Code {
 		return h.code(model.ToolResolve, argumentsFor(model.ToolResolve, shown, key))
@@ -233,7 +233,7 @@ func TestRecovery(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var asked []idempotency.OperationID
 			h := newHost(t, func(o *model.Options, _ *mcp.Options) {
-				o.Replay.Recover = func(_ context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
+				o.ReplayOptions.Recover = func(_ context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
 					require.Equal(t, idempotency.Key{Requester: "ada", Tool: model.ToolRebuild, IdempotencyKey: "k"}, key)
 					asked = append(asked, op)
 					return c.outcome, []byte(c.output), nil

@@ -9,11 +9,13 @@ import (
 )
 
 // ResolveInput is the input of [ToolResolve].
+//
+// Its portable schema has room for only the first sentence of each description.
 type ResolveInput struct {
 	Request           contracts.RequestSpec        `json:"request" description:"The model wanted."`
 	IdempotencyKey    IdempotencyKey               `json:"idempotencyKey"`
 	SourceFile        *contracts.SourceFile        `json:"sourceFile,omitzero" description:"A model file that the user attached. Needs rightsAttestation."`
-	RightsAttestation *contracts.RightsAttestation `json:"rightsAttestation,omitzero" description:"The user's own statement about sourceFile. Ask for it; never assume it."`
+	RightsAttestation *contracts.RightsAttestation `json:"rightsAttestation,omitzero" description:"The user's own statement about sourceFile: ask for it, never assume it."`
 }
 
 // Conditions implements [schema.Conditional].

@@ -8,7 +8,8 @@ import (
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
-// RetryInput is the input of [ToolRetry].
+// RetryInput is the input of [ToolRetry]. An empty ExcludedCandidateIDs and an
+// absent one have different fingerprints.
 type RetryInput struct {
 	ResolutionID         contracts.Segment   `json:"resolutionId" description:"Of a resolution that is awaiting-confirmation, unresolved or failed."`
 	RefinementAnswers    Answers             `json:"refinementAnswers" description:"The user's answers to its refinementQuestions, one for each question at most. If it has none, exactly one answer under any id, saying what to change."`

@@ -23,9 +23,9 @@ type Options struct {
 	// must share it; [idempotency.NewMemoryStore] suits a single process.
 	Replays idempotency.Store
 
-	// Replay tunes that protocol. A result that its Recover returns is the
+	// ReplayOptions tune that protocol. A result that their Recover returns is the
 	// tool's output as JSON, and is checked like any other.
-	Replay idempotency.Options
+	ReplayOptions idempotency.Options
 
 	// Requester returns the id under which a caller owns resolutions and replay
 	// records: one line of up to 256 characters with no link, and no other
@@ -47,7 +47,7 @@ func Tools(backend Backend, opts Options) mcp.Family {
 	}
 	s := &server{backend: backend, opts: opts}
 	var err error
-	if s.guard, err = idempotency.NewGuard(opts.Replays, checkingRecovery(opts.Replay)); err != nil {
+	if s.guard, err = idempotency.NewGuard(opts.Replays, checkingRecovery(opts.ReplayOptions)); err != nil {
 		return mcp.Family{Err: err}
 	}
 	return mcp.Family{

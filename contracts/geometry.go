@@ -6,7 +6,7 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
-// Metres is a positive length.
+// Metres is a positive length: at least 2^-52.
 type Metres float64
 
 // Constraint implements [schema.Constrained].

@@ -18,7 +18,8 @@ const timestampLayout = "2006-01-02T15:04:05.000Z"
 // TimestampOf returns t as a Timestamp, cut to the millisecond.
 func TimestampOf(t time.Time) Timestamp { return Timestamp(t.UTC().Format(timestampLayout)) }
 
-// Time returns the instant, or the zero time if t is not valid.
+// Time returns the instant, or the zero time if t cannot be read as one.
+// It is no check of t.
 func (t Timestamp) Time() time.Time {
 	instant, _ := time.Parse(time.RFC3339, string(t))
 	return instant

@@ -17,7 +17,8 @@ import (
 //
 // Packages fmt, log/slog and encoding/json all show [schema.Redacted] in its
 // place. [DownloadURL.Reveal] returns it and [schema.MarshalRevealed] writes it.
-// The zero value is empty, and not valid.
+// The zero value is empty, and not valid. Two equal URLs need not be ==, so
+// compare what Reveal returns.
 type DownloadURL struct {
 	// Behind a pointer, the text stays hidden even where fmt cannot call a
 	// method, as in an unexported field.

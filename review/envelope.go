@@ -15,8 +15,9 @@ type Envelope struct {
 	Views [4]View `json:"reviewViews" description:"Front, left, top and isometric, in the order of the result's images."`
 }
 
-// New returns the checked review of subject. It checks every image and fills in
-// the views from them. Faults in the images are under /previews and /originals.
+// New returns the checked review of subject. It checks the structure of every
+// image, without inflating its pixels (see [Options]), and fills in the views
+// from them. Faults in the images are under /previews and /originals.
 func New(subject Subject, evidence Evidence, previews, originals Images) (Envelope, error) {
 	var f schema.Faults
 	e := Envelope{Subject: subject, Evidence: evidence}

@@ -38,7 +38,7 @@ var (
 )
 
 // A Signer issues and verifies confirmation tokens with HMAC-SHA-256.
-// It is safe for concurrent use.
+// Make one with [NewSigner]. It is safe for concurrent use.
 type Signer struct {
 	keys func() [][]byte // a function, so that printing a Signer shows no key
 }

@@ -14,7 +14,8 @@ type Conditional interface {
 //
 // Its paths are JSON Pointers from that record. They may lead through nested
 // records, lists and unions, but not to a field with a default or through a
-// nullable one. A statement about a value that is absent is false.
+// nullable one. A step that is a number is always a list's index. A statement
+// about a value that is absent is false.
 type Condition struct {
 	op              operator
 	path            string

@@ -11,7 +11,8 @@ import (
 )
 
 // Constrained is implemented by a named type that brings its own rule.
-// A field's tags apply on top of it.
+// On a field, a tag for a limit replaces the type's, even with a looser one;
+// a pattern is added to the type's, and an enum narrows it.
 //
 // A struct type may be constrained as a [String] if it implements
 // [encoding.TextMarshaler] and [encoding.TextUnmarshaler].
@@ -105,7 +106,7 @@ func (n *node) addPattern(p Pattern, wanted bool) error {
 }
 
 // Number constrains a number to a range, both ends included.
-// An infinite end is no limit.
+// Zero is a limit like any other, so set both; for none, use [math.Inf].
 type Number struct {
 	Description      string // for fields that have none of their own
 	Minimum, Maximum float64

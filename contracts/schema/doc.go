@@ -20,8 +20,9 @@
 // [Union] is one of several alternatives. A slice is a list, an array a list of
 // exactly that length, and a map with string keys an open object. A
 // [encoding/json.RawMessage] is any JSON value. Integer types take whole
-// numbers, however spelled, of at most 2^53-1 in magnitude. A type may not
-// contain itself.
+// numbers, however spelled, that fit the type and are at most 2^53-1 in
+// magnitude; the document shows only the limits that are declared. A type may
+// not contain itself.
 //
 // # Optional and null
 //

@@ -57,8 +57,9 @@ func run[T any](v *T, pass func(*node, reflect.Value) error) (T, error) {
 // numbers as ECMAScript's JSON.stringify writes them. A nil list that is not
 // optional is [], and a [Secret] is [Redacted].
 //
-// Marshal does not check v: normalize it first. It fails only for what JSON
-// cannot hold, such as NaN or a union with no alternative set.
+// Marshal neither checks v nor fills in its defaults: normalize it first. It
+// fails only for what JSON cannot hold, such as NaN or a union with no
+// alternative set.
 func Marshal[T any](v T) ([]byte, error) { return marshal(&v, false) }
 
 // MarshalRevealed is like [Marshal] but writes every [Secret] in the clear.

@@ -19,7 +19,8 @@ import (
 //
 // With a discriminator, each alternative is a record that has that key as a
 // const of its own; the key may stand anywhere in the JSON. Without one, the
-// alternatives are of any type and the first that accepts the value is taken.
+// alternatives are of any type and the first that accepts the value is taken,
+// so where two overlap, a value that is written and read again may change sides.
 //
 // Package encoding/json knows nothing of unions. To teach it, give the struct a
 // MarshalJSON that calls [Marshal] and an UnmarshalJSON that calls

@@ -12,7 +12,7 @@ import (
 
 func TestLocale(t *testing.T) {
 	for tag, want := range map[contracts.Locale]contracts.Locale{
-		" EN-gb ": "en-GB", "iw": "he", "sh": "sr-Latn", "sh-Cyrl-RS": "sr-Cyrl-RS", "sh-BA": "sr-Latn-BA", "sh-x-ab": "sr-Latn-x-ab",
+		"\u00a0EN-gb": "en-GB", "iw": "he", "sh": "sr-Latn", "sh-Cyrl-RS": "sr-Cyrl-RS", "sh-BA": "sr-Latn-BA", "sh-x-ab": "sr-Latn-x-ab",
 		"prs": "fa-AF", "prs-Arab": "fa-Arab-AF", "prs-IR": "fa-IR", "prs-x-ab": "fa-AF-x-ab", "cnr-1996": "sr-ME-1996",
 		"en-UK": "en-GB", "en-840": "en-US", "und-Qaai": "und-Zinh", "nb-NO": "nb-NO", "no": "no",
 		"tw": "tw", "TW": "ak", "tw-GH": "ak-GH", "en-us-POSIX": "en-US-u-va-posix",

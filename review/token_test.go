@@ -70,7 +70,7 @@ func TestKeys(t *testing.T) {
 	require.NoError(t, rotating.Verify(signer(t, oldKey).Sign(claims, expiry), claims, inTime))
 	require.NoError(t, signer(t, newKey).Verify(rotating.Sign(claims, expiry), claims, inTime))
 	require.Error(t, signer(t, oldKey).Verify(rotating.Sign(claims, expiry), claims, inTime))
-	require.NotContains(t, fmt.Sprint(*rotating), fmt.Sprint(newKey))
+	require.NotContains(t, fmt.Sprint(*rotating), fmt.Sprintf("%d", newKey))
 
 	_, err := review.NewSigner()
 	require.Error(t, err)

@@ -161,6 +161,12 @@ func await[T any](ctx context.Context, op func() (T, error)) (T, error) {
 	return zero, timedOut(ctx)
 }
 
+// awaitError is await for an op with no result.
+func awaitError(ctx context.Context, op func() error) error {
+	_, err := await(ctx, func() (struct{}, error) { return struct{}{}, op() })
+	return err
+}
+
 // isOver does not wait for the timer of a deadline that has passed.
 func isOver(ctx context.Context) bool {
 	deadline, ok := ctx.Deadline()

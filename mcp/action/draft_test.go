@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -179,4 +180,25 @@ func TestHostFaultsStayPrivate(t *testing.T) {
 	h.serve(props(paged()))
 	overMCP(t.Context(), h, ada, "x", "").is(t, 500, mcp.CodeUnavailable)
 	assert.ErrorContains(t, h.lastEvent().Cause, "NewID")
+}
+
+// slowStore takes an hour to start an insert.
+type slowStore struct{ action.Store }
+
+func (s slowStore) Insert(ctx context.Context, r action.Record, quota action.Quota, now time.Time) error {
+	time.Sleep(time.Hour)
+	return s.Store.Insert(ctx, r, quota, now)
+}
+
+func TestSavingADraftIsPartOfTheCallsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newHost(t)
+		h.opts.Store = slowStore{&h.store}
+		h.serve(props(paged()))
+		start := time.Now()
+		overMCP(t.Context(), h, ada, "x", "").is(t, 504, mcp.CodeUnavailable)
+		assert.Equal(t, action.Timeout, time.Since(start))
+		time.Sleep(time.Hour)
+		assert.False(t, h.hasDrafts())
+	})
 }

@@ -87,10 +87,10 @@ func (s *Set) present(ctx context.Context, caller mcp.Caller, in presentInput) (
 	if err != nil {
 		return presentOutput{}, err
 	}
-	return await(ctx, func() (presentOutput, error) {
+	return presentOutput{}, awaitError(ctx, func() error {
 		if s.opts.Present == nil { // the draft is from a replica that still has the page
-			return presentOutput{}, errors.New("action: there is no Options.Present")
+			return errors.New("action: there is no Options.Present")
 		}
-		return presentOutput{}, s.opts.Present(ctx, caller, Card{d.DraftID, d.Namespace, d.Title, contracts.Timestamp(d.ExpiresAt)})
+		return s.opts.Present(ctx, caller, Card{d.DraftID, d.Namespace, d.Title, contracts.Timestamp(d.ExpiresAt)})
 	})
 }

@@ -151,7 +151,7 @@ func (p *openProposal) execute(ctx context.Context) (State, error) {
 			Faults: []schema.Fault{{Path: "/target", Code: CodeTargetChanged, Rule: "must be as it was in the preview"}},
 		}
 	}
-	if _, err := await(ctx, func() (struct{}, error) { return struct{}{}, p.provider.Send(ctx, p.link, w, p.Fingerprint) }); err != nil {
+	if err := awaitError(ctx, func() error { return p.provider.Send(ctx, p.link, w, p.Fingerprint) }); err != nil {
 		return Uncertain, &mcp.Error{Code: mcp.CodeOutcomeUnknown, Hint: hintLook, Cause: err}
 	}
 	return Succeeded, nil

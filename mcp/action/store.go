@@ -90,7 +90,7 @@ func insert[T any](ctx context.Context, c *Call, kind RecordKind, quota Quota, c
 	if r.Data, err = schema.Marshal(stored); err != nil {
 		return stored, err
 	}
-	return await(ctx, func() (T, error) { return stored, c.set.opts.Store.Insert(ctx, r, quota, now) })
+	return stored, awaitError(ctx, func() error { return c.set.opts.Store.Insert(ctx, r, quota, now) })
 }
 
 // load returns a live record of the caller's with its data decoded. For any

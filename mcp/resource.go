@@ -115,14 +115,34 @@ func (r *Registry) ListTemplates(ctx context.Context, caller Caller) (TemplateLi
 // NOT_FOUND.
 func (r *Registry) Read(ctx context.Context, caller Caller, uri string) (ReadResult, error) {
 	return request(ctx, r, Event{Method: "resources/read", Caller: caller}, func() (ReadResult, error) {
-		i := slices.IndexFunc(r.resources, func(rs Resources) bool { return strings.HasPrefix(uri, rs.Prefix) })
-		if i < 0 {
-			return ReadResult{}, &Error{Code: CodeNotFound}
-		}
-		if err := r.resources[i].Access(ctx, caller); err != nil {
+		resources, err := r.openResources(ctx, caller, uri)
+		if err != nil {
 			return ReadResult{}, err
 		}
-		contents, err := r.resources[i].Read(ctx, caller, uri)
+		contents, err := resources.Read(ctx, caller, uri)
 		return ReadResult{[]ResourceContents{contents}, private}, err
 	})
+}
+
+// openResources returns what serves uri, if the caller has access to it.
+func (r *Registry) openResources(ctx context.Context, caller Caller, uri string) (*Resources, error) {
+	i := slices.IndexFunc(r.resources, func(rs Resources) bool { return strings.HasPrefix(uri, rs.Prefix) })
+	if i < 0 {
+		return nil, &Error{Code: CodeNotFound}
+	}
+	return &r.resources[i], r.resources[i].Access(ctx, caller)
+}
+
+// ReadChallenge is [Registry.Challenge] for reading the resource at uri.
+func (r *Registry) ReadChallenge(ctx context.Context, caller Caller, uri string) *Challenge {
+	start := r.opts.Now()
+	refusal := Refusal(protect(func() error {
+		_, err := r.openResources(ctx, caller, uri)
+		return err
+	}))
+	if refusal == nil || refusal.Challenge == nil {
+		return nil
+	}
+	r.report(ctx, Event{Method: "resources/read", Caller: caller}, start, refusal)
+	return refusal.Challenge
 }

@@ -56,8 +56,8 @@ func Gate(origin string, reg *mcp.Registry, verify func(token string) mcp.Caller
 			http.Error(w, "The request could not be read.", http.StatusBadRequest)
 			return
 		}
-		// An SDK answers a tool call with 200, so the 403 must come before it.
-		if challenge := reg.Challenge(r.Context(), caller, calledTool(body)); challenge != nil {
+		// An SDK answers a refusal with 200, so the 403 must come before it.
+		if challenge := challengeFor(r.Context(), reg, caller, body); challenge != nil {
 			refuse(w, challenge)
 			return
 		}
@@ -75,17 +75,21 @@ func bearerToken(r *http.Request) string {
 	return ""
 }
 
-// calledTool returns the name in a tools/call request, or "". It decides only
-// the status: whatever it misses, the registry refuses inside a result.
-func calledTool(body []byte) string {
+// challengeFor returns the challenge that the request in body would get, or nil.
+// It decides only the status: whatever it misses, the registry still refuses.
+func challengeFor(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, body []byte) *mcp.Challenge {
 	var request struct {
 		Method string
-		Params struct{ Name string }
+		Params struct{ Name, URI string }
 	}
-	if json.Unmarshal(body, &request) != nil || request.Method != "tools/call" {
-		return ""
+	_ = json.Unmarshal(body, &request) // the SDK answers for a body that is not JSON
+	switch request.Method {
+	case "tools/call":
+		return reg.Challenge(ctx, caller, request.Params.Name)
+	case "resources/read":
+		return reg.ReadChallenge(ctx, caller, request.Params.URI)
 	}
-	return request.Params.Name
+	return nil
 }
 
 func refuse(w http.ResponseWriter, challenge *mcp.Challenge) {

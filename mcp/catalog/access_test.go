@@ -101,6 +101,30 @@ func TestAllowlistsOnlyNarrow(t *testing.T) {
 	assert.Empty(t, h.listed(cy))
 }
 
+func TestAnAllowlistMayUseTheIDInTheAuditLog(t *testing.T) {
+	h := newHost(t)
+	h.text(user("cy"), catalog.ToolFindPosts, `{}`)
+	var logged struct {
+		TokenID string `json:"token_id"`
+	}
+	require.NoError(t, json.Unmarshal(h.lastEvent().Metadata, &logged))
+	h.configure(`{"token_allowlists":{"` + logged.TokenID + `":["asset.get","post.find"],"token-cy":["asset.get","collection.get"]}}`)
+	assert.Equal(t, []catalog.ToolName{"asset.get"}, h.listed(user("cy")), "both entries narrow")
+	assert.Len(t, h.listed(user("bo")), 8)
+}
+
+func TestOneTokenCannotHaveTwoAllowlistsByCase(t *testing.T) {
+	const upper, lower = "ABCDEF00-0000-4000-8000-000000000001", "abcdef00-0000-4000-8000-000000000001"
+	assert.Error(t, catalog.NewSettings().Load([]byte(`{"token_allowlists":{"`+upper+`":[],"`+lower+`":["asset.get"]}}`)))
+	assert.Error(t, catalog.NewSettings().Set(catalog.Config{TokenAllowlists: map[catalog.TokenID][]catalog.ToolName{upper: {}, lower: {"asset.get"}}}))
+}
+
+func TestANilAllowlistAllowsNothing(t *testing.T) {
+	h := newHost(t)
+	require.NoError(t, h.settings.Set(catalog.Config{TokenAllowlists: map[catalog.TokenID][]catalog.ToolName{"token-cy": nil}}))
+	assert.Empty(t, h.listed(user("cy")))
+}
+
 func TestDefaults(t *testing.T) {
 	data, err := json.Marshal(new(catalog.Settings).Config())
 	require.NoError(t, err)
@@ -127,13 +151,15 @@ func TestABadConfigurationIsRefusedAndTheOldOneStays(t *testing.T) {
 		`{"tools":{"asset_get":false}}`: "/tools/asset_get",
 		`{"rate_limit":{"burst":1}}`:    "/rate_limit/per_minute",
 		`{"local_providers":[""]}`:      "/local_providers/0",
-		`{"rate_limit":{"per_minute":0,"burst":1}}`:                "/rate_limit/per_minute",
-		`{"caller_rate_limit":{"per_minute":1,"burst":100001}}`:    "/caller_rate_limit/burst",
-		`{"tool_rate_limits":{"x":{"per_minute":1,"burst":1}}}`:    "/tool_rate_limits/x",
-		`{"token_allowlists":{"grant-7":["asset.get","x"]}}`:       "/token_allowlists/grant-7/1",
-		`{"token_allowlists":{"#7":["x"]}}`:                        "/token_allowlists/#7/0",
-		`{"token_allowlists":{"what-may-well-be-a-secret":["x"]}}`: "/token_allowlists",
-		`{"enabled":true,}`: "",
+		`{"rate_limit":{"per_minute":0,"burst":1}}`:             "/rate_limit/per_minute",
+		`{"caller_rate_limit":{"per_minute":1,"burst":100001}}`: "/caller_rate_limit/burst",
+		`{"tool_rate_limits":{"x":{"per_minute":1,"burst":1}}}`: "/tool_rate_limits/x",
+		`{"token_allowlists":{"grant-7":["asset.get","x"]}}`:    "/token_allowlists/grant-7/1",
+		`{"token_allowlists":{"#7":["x"]}}`:                     "/token_allowlists/#7/0",
+		`{"token_allowlists":{"pat_7f3a91c04b":["x"]}}`:         "/token_allowlists",
+		`{"token_allowlists":{"pat_7f3a91c04b":[""]}}`:          "/token_allowlists",
+		`{"tools":{"pat_7f3a91c04b":false}}`:                    "/tools",
+		`{"enabled":true,}`:                                     "",
 	} {
 		config, path = expand(config), expand(path)
 		var refusal *schema.Error

@@ -7,18 +7,16 @@ import (
 )
 
 func (c *call) findByTag(ctx context.Context, in FindByTagInput) (out FindByTagOutput, err error) {
-	page, err := c.backend.FindByTag(ctx, c.viewer, in)
-	if err := checkPage(page.Items, in.Limit, err); err != nil {
-		return out, err
-	}
-	for _, row := range page.Items {
+	page, err := fillPage(&in.Paging,
+		func() (Page[AssetRow], error) { return c.backend.FindByTag(ctx, c.viewer, in) },
 		// Even a stub would show that the asset has these tags.
-		if view, _ := c.viewer.View(row); view.Asset != nil {
-			out.Items = append(out.Items, view.Asset.Card)
-		}
+		func(row AssetRow) bool { return c.viewer.Clearance(row) == AssetReadable })
+	for _, row := range page.Items {
+		view, _ := c.viewer.View(row)
+		out.Items = append(out.Items, view.Asset.Card)
 	}
 	out.NextCursor = page.Next
-	return out, nil
+	return out, err
 }
 
 func (c *call) findSimilar(ctx context.Context, in FindSimilarInput) (out FindSimilarOutput, err error) {
@@ -52,15 +50,15 @@ func (c *call) getAsset(ctx context.Context, in GetAssetInput) (out GetAssetOutp
 	}
 	rows, err := c.lookUp(ctx, ref)
 	if err != nil {
-		return out, hostError(err)
+		return out, hostError(c.concealed(ctx, err, KindAsset, ref.ID))
 	}
 	i := slices.IndexFunc(rows, ref.names)
 	if i < 0 {
-		return out, notFound()
+		return out, ErrNotFound
 	}
 	view, ok := c.viewer.View(rows[i])
 	if !ok {
-		return out, notFound()
+		return out, ErrNotFound
 	}
 	if view.Asset != nil {
 		view.Asset.Fields, err = c.dropHiddenReferences(ctx, view.Asset.Fields)
@@ -84,7 +82,7 @@ func (c *call) lookUp(ctx context.Context, ref Reference) ([]AssetRow, error) {
 func (c *call) readable(ctx context.Context, ids []UUID) ([]Asset, error) {
 	rows, err := c.backend.Assets(ctx, c.viewer, slices.Clone(ids))
 	if err != nil {
-		return nil, hostError(err)
+		return nil, hostError(c.concealed(ctx, err, KindAsset, ids...))
 	}
 	byID := map[UUID]*Asset{}
 	for _, row := range rows {
@@ -96,7 +94,7 @@ func (c *call) readable(ctx context.Context, ids []UUID) ([]Asset, error) {
 	assets := make([]Asset, len(ids))
 	for i, id := range ids {
 		if byID[id] == nil {
-			return nil, notFound()
+			return nil, ErrNotFound
 		}
 		assets[i] = *byID[id]
 	}

@@ -22,7 +22,11 @@ type AuditSink interface {
 	Record(ctx context.Context, e Event) error
 }
 
-const auditTimeout = 10 * time.Second
+// Each has its own time, so that a backend that hangs costs no event.
+const (
+	actorTimeout = 2 * time.Second
+	auditTimeout = 10 * time.Second
+)
 
 // EventToolInvoked is the type of the event that each call leaves.
 const EventToolInvoked = "mcp.tool.invoked"

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -97,13 +98,41 @@ func TestTheAuditWriteOutlivesTheCaller(t *testing.T) {
 	assert.False(t, result.IsError)
 }
 
-type noUsers struct {
+type userFunc struct {
 	catalog.Backend
-	fail func() error
+	find func(context.Context) (catalog.User, error)
 }
 
-func (b noUsers) User(context.Context, mcp.Caller) (catalog.User, error) {
-	return catalog.User{}, b.fail()
+func (b userFunc) User(ctx context.Context, _ mcp.Caller) (catalog.User, error) { return b.find(ctx) }
+
+func findUsers(find func(context.Context) (catalog.User, error)) func(*setup) {
+	return func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return userFunc{c, find} } }
+}
+
+func TestABackendThatHangsCostsNoEvent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		recorded := 0
+		h := newHost(t, findUsers(func(ctx context.Context) (catalog.User, error) {
+			<-ctx.Done()
+			return catalog.User{}, ctx.Err()
+		}), func(s *setup) {
+			s.options = func(o *catalog.Options) {
+				o.Audit = sinkFunc(func(ctx context.Context, _ catalog.Event) error {
+					recorded++
+					return ctx.Err()
+				})
+			}
+		})
+		assert.Equal(t, mcp.CodePermissionDenied, h.code(user("cy"), catalog.ToolQueryAudit, `{}`))
+		assert.Equal(t, 1, recorded)
+	})
+}
+
+func TestAUserNumberOutOfRangeIsAuditedAndSendsNothing(t *testing.T) {
+	h := newHost(t, findUsers(func(context.Context) (catalog.User, error) { return catalog.User{Ref: 1 << 60}, nil }))
+	assert.Equal(t, mcp.CodeUnavailable, h.code(admin(), catalog.ToolSummarise, `{"asset_ids":["#1"]}`))
+	assert.Empty(t, h.models.Sent())
+	assert.Contains(t, string(h.lastEvent().Metadata), `"tool":"summarise_assets","outcome":"REQUEST_UNAVAILABLE"`)
 }
 
 func TestABackendThatFailsIsAuditedAndNotQuoted(t *testing.T) {
@@ -111,7 +140,7 @@ func TestABackendThatFailsIsAuditedAndNotQuoted(t *testing.T) {
 		func() error { return &mcp.Error{Code: mcp.CodeUnavailable, Message: planted} },
 		func() error { panic(planted) },
 	} {
-		h := newHost(t, func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return noUsers{c, fail} } })
+		h := newHost(t, findUsers(func(context.Context) (catalog.User, error) { return catalog.User{}, fail() }))
 		result := h.call(admin(), catalog.ToolGetAsset, `{"id":"#1"}`)
 		assert.Equal(t, mcp.CodeUnavailable, codeOf(result))
 		assert.NotContains(t, result.Content[0].Text, planted)
@@ -120,8 +149,7 @@ func TestABackendThatFailsIsAuditedAndNotQuoted(t *testing.T) {
 }
 
 func TestACallerWhoIsNoUserIsUnauthenticated(t *testing.T) {
-	missing := func() error { return catalog.ErrNotFound }
-	h := newHost(t, func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return noUsers{c, missing} } })
+	h := newHost(t, findUsers(func(context.Context) (catalog.User, error) { return catalog.User{}, catalog.ErrNotFound }))
 	assert.Equal(t, mcp.CodeUnauthenticated, h.code(admin(), catalog.ToolFindPosts, `{}`))
 }
 

@@ -7,18 +7,21 @@ import (
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
-// Errors that a [Backend] or [Remotes] may return, wrapped or not.
+// Refusals for a [Backend], [Remotes] or an [Extra] tool to return, wrapped or not.
 var (
-	ErrNotFound = errors.New("catalog: not found")
-	ErrCursor   = errors.New("catalog: unreadable cursor")
+	// ErrNotFound says that a record does not exist, or is hidden from the viewer.
+	ErrNotFound error = &mcp.Error{Code: mcp.CodeNotFound}
+
+	// ErrCursor says that the backend cannot read the input's cursor.
+	ErrCursor = invalid("/cursor", "must be a next_cursor that this tool returned; leave it out to start again")
 )
 
 // A Backend reads the host's catalogue as one viewer. Inputs are normalized.
 //
 // Filters combine with AND, and an absent value matches no filter. Lists are
 // newest first, with ties by id descending. A backend leaves out what the viewer
-// may not see before it cuts a page. The tools check each row again, but cannot
-// refill a page or clean a cursor.
+// may not see before it cuts a page. The tools check each row again and read on
+// in place of any that they drop, which costs further calls.
 //
 // Of an [*mcp.Error] the client gets only the code and the wait. Any other error
 // but [ErrNotFound] and [ErrCursor] is REQUEST_UNAVAILABLE.
@@ -33,9 +36,10 @@ type Backend interface {
 	Assets(ctx context.Context, v Viewer, ids []UUID) ([]AssetRow, error)
 
 	// Visible returns those of the ids that exist and are not hidden from the
-	// viewer, in any order. A withheld asset is visible. Every id that one record
-	// holds of another passes through it, so there may be thousands.
-	Visible(ctx context.Context, v Viewer, kind Kind, ids []UUID) ([]UUID, error)
+	// viewer, in any order. A withheld asset is visible; a record in [StateDeleted]
+	// is not. Every id that one record holds of another passes through it, so
+	// there may be thousands.
+	Visible(ctx context.Context, v Viewer, kind RecordKind, ids []UUID) ([]UUID, error)
 
 	// FindByTag returns a page of the matching assets that the viewer may read.
 	FindByTag(ctx context.Context, v Viewer, in FindByTagInput) (Page[AssetRow], error)
@@ -67,14 +71,14 @@ type Remotes interface {
 	RemoteAsset(ctx context.Context, v Viewer, ref Reference) (AssetRow, error)
 }
 
-// A Kind is a kind of record that can be hidden.
-type Kind string
+// A RecordKind is a kind of record that can be hidden.
+type RecordKind string
 
 // The kinds of record.
 const (
-	KindAsset      Kind = "asset"
-	KindCollection Kind = "collection"
-	KindPost       Kind = "post"
+	KindAsset      RecordKind = "asset"
+	KindCollection RecordKind = "collection"
+	KindPost       RecordKind = "post"
 )
 
 // A Page is at most as many items as the input's limit.
@@ -88,7 +92,8 @@ type Page[T any] struct {
 type AssetRow struct {
 	Asset
 
-	// Guarded are the custom fields that need a capability. Asset.Fields need none.
+	// Guarded are the custom fields that need a capability. Those of Asset.Fields
+	// need none, unless their code is among these.
 	Guarded []GuardedField
 
 	Hidden   bool // deleted, or the viewer may not know that it exists
@@ -147,9 +152,9 @@ func hostError(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, ErrNotFound):
-		return notFound()
+		return ErrNotFound
 	case errors.Is(err, ErrCursor):
-		return invalid("/cursor", "must be a next_cursor that this tool returned; leave it out to start again")
+		return ErrCursor
 	}
 	refusal := mcp.Refusal(err)
 	return &mcp.Error{Code: refusal.Code, RetryAfter: refusal.RetryAfter, Cause: err}

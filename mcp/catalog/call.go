@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
@@ -70,10 +71,17 @@ func (c *call) identify(ctx context.Context) error {
 	if errors.Is(err, ErrNotFound) {
 		return &mcp.Error{Code: mcp.CodeUnauthenticated}
 	}
-	if err == nil {
-		c.viewer.User, c.identified = user, true
+	if err != nil {
+		return err
 	}
-	return err
+	// A number that the audit event cannot hold must fail before anything is read.
+	if user.Ref != 0 {
+		if _, err := schema.Normalize(user.Ref); err != nil {
+			return fmt.Errorf("catalog: the user's number: %w", err)
+		}
+	}
+	c.viewer.User, c.identified = user, true
+	return nil
 }
 
 func (c *call) finish(ctx context.Context, refusal *mcp.Error) error {
@@ -92,11 +100,12 @@ func (c *call) finish(ctx context.Context, refusal *mcp.Error) error {
 }
 
 func (c *call) audit(ctx context.Context, refusal mcp.Code) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), auditTimeout)
-	defer cancel()
+	ctx = context.WithoutCancel(ctx)
 	if !c.identified && !c.viewer.Caller.IsAnonymous() {
 		c.tryIdentify(ctx)
 	}
+	ctx, cancel := context.WithTimeout(ctx, auditTimeout)
+	defer cancel()
 	c.record.Actor, c.record.Refusal = c.viewer.Ref, refusal
 	event, err := c.record.Event(c.NewID(), c.Now())
 	if err == nil {
@@ -111,35 +120,8 @@ func (c *call) audit(ctx context.Context, refusal mcp.Code) error {
 // tryIdentify finds the actor of a refused call. However the backend fails, the
 // event must still be written: it has the token to go by.
 func (c *call) tryIdentify(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, actorTimeout)
+	defer cancel()
 	defer func() { _ = recover() }()
 	_ = c.identify(ctx)
-}
-
-// checkPage refuses a backend's answer that failed or is longer than was asked.
-func checkPage[T any](items []T, limit int, err error) error {
-	if err == nil && len(items) > limit {
-		return fmt.Errorf("catalog: the host returned %d items for a limit of %d", len(items), limit)
-	}
-	return hostError(err)
-}
-
-// An idSet holds ids in lower case.
-type idSet map[UUID]bool
-
-func (s idSet) hides(id UUID) bool { return !s[id.lower()] }
-
-// visible asks the backend which of the ids the viewer may know of.
-func (c *call) visible(ctx context.Context, kind Kind, ids []UUID) (idSet, error) {
-	if ids = sortedIDs(ids); len(ids) > 0 && ids[0] == "" {
-		ids = ids[1:] // an absent optional id
-	}
-	set := idSet{}
-	if len(ids) == 0 {
-		return set, nil
-	}
-	ids, err := c.backend.Visible(ctx, c.viewer, kind, ids)
-	for _, id := range ids {
-		set[id.lower()] = true
-	}
-	return set, hostError(err)
 }

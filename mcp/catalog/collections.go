@@ -2,31 +2,26 @@ package catalog
 
 import (
 	"context"
-	"errors"
 	"slices"
 )
 
 func (c *call) getCollection(ctx context.Context, in GetCollectionInput) (out GetCollectionOutput, err error) {
-	detail, err := c.backend.Collection(ctx, c.viewer, in)
-	if errors.Is(err, ErrCursor) {
-		// A complaint about the cursor must not give a hidden collection away.
-		if visible, err := c.visible(ctx, KindCollection, []UUID{in.ID}); err != nil {
-			return out, err
-		} else if visible.hides(in.ID) {
-			return out, notFound()
+	var detail CollectionDetail
+	members, err := fillPage(&in.Paging, func() (_ Page[AssetRow], err error) {
+		detail, err = c.backend.Collection(ctx, c.viewer, in)
+		if err == nil && (detail.Hidden || detail.ID.lower() != in.ID) {
+			err = ErrNotFound
 		}
-	}
-	if err == nil && (detail.Hidden || detail.ID.lower() != in.ID) {
-		return out, notFound()
-	}
-	if err := checkPage(detail.Members.Items, in.Limit, err); err != nil {
+		return detail.Members, c.concealed(ctx, err, KindCollection, in.ID)
+	}, func(row AssetRow) bool { return c.viewer.Clearance(row) != AssetHidden })
+	if err != nil {
 		return out, err
 	}
-	out.Collection, out.NextCursor = detail.record(), detail.Members.Next
-	for _, row := range detail.Members.Items {
-		if view, ok := c.viewer.View(row); view.Asset != nil {
+	out.Collection, out.NextCursor = detail.record(), members.Next
+	for _, row := range members.Items {
+		if view, _ := c.viewer.View(row); view.Asset != nil {
 			out.Assets = append(out.Assets, Member{Card: &view.Asset.Card})
-		} else if ok {
+		} else {
 			out.Assets = append(out.Assets, Member{Withheld: view.Withheld})
 		}
 	}
@@ -45,7 +40,7 @@ func (row CollectionRow) record() Collection {
 }
 
 func (c *call) visibleRelationships(ctx context.Context, all []Relationship) ([]Relationship, error) {
-	kinds := map[Relation]Kind{RelationPost: KindPost, RelationCollection: KindCollection, RelationCoverAsset: KindAsset}
+	kinds := map[Relation]RecordKind{RelationPost: KindPost, RelationCollection: KindCollection, RelationCoverAsset: KindAsset}
 	kept := slices.Clone(all)
 	for relation, kind := range kinds {
 		var ids []UUID
@@ -64,30 +59,27 @@ func (c *call) visibleRelationships(ctx context.Context, all []Relationship) ([]
 }
 
 func (c *call) searchCollections(ctx context.Context, in SearchCollectionsInput) (out SearchCollectionsOutput, err error) {
-	page, err := c.backend.SearchCollections(ctx, c.viewer, in)
-	if err := checkPage(page.Items, in.Limit, err); err != nil {
-		return out, err
-	}
+	page, err := fillPage(&in.Paging,
+		func() (Page[CollectionRow], error) { return c.backend.SearchCollections(ctx, c.viewer, in) },
+		func(row CollectionRow) bool { return !row.Hidden })
 	for _, row := range page.Items {
-		if !row.Hidden {
-			out.Items = append(out.Items, row.record())
-		}
+		out.Items = append(out.Items, row.record())
 	}
 	out.NextCursor = page.Next
-	return out, nil
+	return out, err
 }
 
 func (c *call) findPosts(ctx context.Context, in FindPostsInput) (out FindPostsOutput, err error) {
-	page, err := c.backend.FindPosts(ctx, c.viewer, in)
-	if err := checkPage(page.Items, in.Limit, err); err != nil {
+	page, err := fillPage(&in.Paging,
+		func() (Page[PostRow], error) { return c.backend.FindPosts(ctx, c.viewer, in) },
+		func(row PostRow) bool { return !row.Hidden && row.State != StateDeleted })
+	if err != nil {
 		return out, err
 	}
 	var ids []UUID
 	for _, row := range page.Items {
-		if !row.Hidden && row.State != StateDeleted {
-			out.Items = append(out.Items, row.Post)
-			ids = append(append(ids, row.AssetIDs...), row.CoverAssetID)
-		}
+		out.Items = append(out.Items, row.Post)
+		ids = append(append(ids, row.AssetIDs...), row.CoverAssetID)
 	}
 	visible, err := c.visible(ctx, KindAsset, ids)
 	for i := range out.Items {

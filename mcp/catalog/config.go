@@ -29,7 +29,8 @@ var defaults = sync.OnceValue(func() *Config {
 })
 
 // A TokenID is the [mcp.Caller.TokenID] of a grant. Ids are compared exactly,
-// except that a UUID is the same in either case.
+// except that a UUID is the same in either case. An allowlist may also name a
+// token by its [TokenID.UUID].
 type TokenID string
 
 // Constraint implements [schema.Constrained].
@@ -54,7 +55,6 @@ func (c Config) Access(caller mcp.Caller, tool ToolName) error {
 }
 
 func (c Config) access(caller mcp.Caller, tool ToolName, capability string) error {
-	allowed, narrowed := c.TokenAllowlists[TokenID(caller.TokenID).normal()]
 	switch {
 	case c.Enabled != nil && !*c.Enabled:
 		return &mcp.Error{Code: mcp.CodeDisabled, Message: "The catalogue tools are switched off."}
@@ -64,7 +64,7 @@ func (c Config) access(caller mcp.Caller, tool ToolName, capability string) erro
 		return denied("The caller lacks the capability " + CapabilityUse + ".")
 	case capability == "" || c.toggledOff(tool):
 		return &mcp.Error{Code: mcp.CodeUnknownTool}
-	case narrowed && !slices.Contains(allowed, tool):
+	case !c.allows(TokenID(caller.TokenID), tool):
 		return denied("This token may not call this tool.")
 	case !caller.Can(capability):
 		return denied("The caller lacks the capability " + capability + ".")
@@ -72,6 +72,14 @@ func (c Config) access(caller mcp.Caller, tool ToolName, capability string) erro
 		return denied("Only an administrator may read the audit log.")
 	}
 	return nil
+}
+
+// allows also knows a token by the id that an operator finds in the audit log.
+func (c Config) allows(token TokenID, tool ToolName) bool {
+	return len(c.TokenAllowlists) == 0 || !slices.ContainsFunc([]TokenID{token, TokenID(token.UUID())}, func(id TokenID) bool {
+		allowed, narrowed := c.TokenAllowlists[id]
+		return narrowed && !slices.Contains(allowed, tool)
+	})
 }
 
 func (c Config) toggledOff(tool ToolName) bool {
@@ -82,8 +90,6 @@ func (c Config) toggledOff(tool ToolName) bool {
 func denied(message string) error {
 	return &mcp.Error{Code: mcp.CodePermissionDenied, Message: message}
 }
-
-func notFound() error { return &mcp.Error{Code: mcp.CodeNotFound} }
 
 func invalid(path, rule string) error {
 	return &mcp.Error{Code: mcp.CodeInvalidArguments, Faults: []schema.Fault{{Path: path, Code: schema.CodeFormat, Rule: rule}}}

@@ -26,7 +26,7 @@ func (c *call) queryAudit(ctx context.Context, in QueryAuditInput) (out QueryAud
 			return out, fmt.Errorf("catalog: the metadata of event %d: %w", i, err)
 		}
 	}
-	for key, kind := range map[string]Kind{"asset_ids": KindAsset, "collection_ids": KindCollection} {
+	for key, kind := range map[string]RecordKind{"asset_ids": KindAsset, "collection_ids": KindCollection} {
 		if err := c.dropHiddenIDs(ctx, metadata, key, kind); err != nil {
 			return out, err
 		}
@@ -61,7 +61,7 @@ func parseMetadata(data json.RawMessage) (object, error) {
 }
 
 // dropHiddenIDs filters the list of UUIDs that any of the objects has under key.
-func (c *call) dropHiddenIDs(ctx context.Context, objects []object, key string, kind Kind) error {
+func (c *call) dropHiddenIDs(ctx context.Context, objects []object, key string, kind RecordKind) error {
 	lists := map[int][]UUID{}
 	var all []UUID
 	for i, o := range objects {

@@ -1,12 +1,10 @@
 package catalog_test
 
 import (
-	"context"
 	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -144,74 +142,6 @@ func (h *host) configure(config string) { require.NoError(h.t, h.settings.Load([
 func (h *host) lastEvent() catalog.Event {
 	events := h.store.Events()
 	return events[len(events)-1]
-}
-
-// careless returns every row that it has, whatever the viewer and the filters,
-// and only marks them truthfully.
-type careless struct {
-	*mcptest.Catalog
-	data mcptest.CatalogData
-}
-
-func beCareless(s *setup) {
-	s.wrap = func(c *mcptest.Catalog) catalog.Backend { return careless{c, s.data} }
-}
-
-func hiddenFrom(v catalog.Viewer, a mcptest.CatalogAccess, owner catalog.Ref) bool {
-	return a.Deleted || a.Private && owner != v.Ref && !v.Caller.Superuser && !slices.Contains(a.SharedWith, v.Ref)
-}
-
-func (c careless) Assets(_ context.Context, v catalog.Viewer, _ []catalog.UUID) (rows []catalog.AssetRow, _ error) {
-	for _, a := range c.data.Assets {
-		a.ID = catalog.UUID(strings.ToUpper(string(a.ID)))
-		rows = append(rows, catalog.AssetRow{
-			Asset: a.Asset, Guarded: a.Guarded, Hidden: hiddenFrom(v, a.CatalogAccess, a.OwnerUserRef),
-			Override: v.Caller.Superuser || slices.Contains(a.SharedWith, v.Ref),
-		})
-	}
-	return rows, nil
-}
-
-func (c careless) FindByTag(ctx context.Context, v catalog.Viewer, _ catalog.FindByTagInput) (catalog.Page[catalog.AssetRow], error) {
-	rows, err := c.Assets(ctx, v, nil)
-	return catalog.Page[catalog.AssetRow]{Items: rows}, err
-}
-
-func (c careless) FindSimilar(ctx context.Context, v catalog.Viewer, _ catalog.FindSimilarInput) (similar catalog.Similar, _ error) {
-	rows, err := c.Assets(ctx, v, nil)
-	for i, row := range rows {
-		similar.Rows = append(similar.Rows, catalog.SimilarRow{AssetRow: row, Distance: 1 / float64(i+1)})
-	}
-	return similar, err
-}
-
-func (c careless) Collection(ctx context.Context, v catalog.Viewer, in catalog.GetCollectionInput) (detail catalog.CollectionDetail, err error) {
-	for _, k := range c.data.Collections {
-		if k.ID == in.ID {
-			if in.Cursor != "" {
-				return detail, catalog.ErrCursor
-			}
-			detail.Collection, detail.Hidden = k.Collection, hiddenFrom(v, k.CatalogAccess, k.OwnerUserRef)
-			detail.Fields, detail.Guarded, detail.Relationships = k.Fields, k.Guarded, k.Relationships
-			detail.Members.Items, err = c.Assets(ctx, v, nil)
-			return detail, err
-		}
-	}
-	return detail, &mcp.Error{Code: mcp.CodeNotFound, Message: "No such row."}
-}
-
-func (c careless) SearchCollections(_ context.Context, v catalog.Viewer, _ catalog.SearchCollectionsInput) (page catalog.Page[catalog.CollectionRow], _ error) {
-	for _, k := range c.data.Collections {
-		page.Items = append(page.Items, catalog.CollectionRow{Collection: k.Collection, Hidden: hiddenFrom(v, k.CatalogAccess, k.OwnerUserRef)})
-	}
-	return page, nil
-}
-
-func (c careless) FindPosts(_ context.Context, v catalog.Viewer, _ catalog.FindPostsInput) (page catalog.Page[catalog.PostRow], _ error) {
-	for _, p := range c.data.Posts {
-		page.Items = append(page.Items, catalog.PostRow{Post: p.Post, Hidden: hiddenFrom(v, p.CatalogAccess, p.AuthorUserRef)})
-	}
-	return page, nil
 }
 
 func marshal(t testing.TB, v any) []byte {

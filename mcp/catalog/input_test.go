@@ -116,7 +116,8 @@ func TestRepairNeverDropsAFilter(t *testing.T) {
 	}
 }
 
-const planted = "planted secret!"
+// planted has too many digits for a fault to name it, even as a key.
+const planted = "secret_0123456789"
 
 func FuzzInputs(f *testing.F) {
 	definitions := catalog.Definitions()
@@ -149,6 +150,7 @@ func FuzzSettings(f *testing.F) {
 	f.Add(`{"tools":{"asset.get":false},"token_allowlists":{"t":["post.find"]},"local_providers":[]}`)
 	f.Add(`{"token_allowlists":{"t":["` + planted + `"]}}`)
 	f.Add(`{"token_allowlists":{"` + planted + `":["x"]}}`)
+	f.Add(`{"tools":{"` + planted + `":true}}`)
 	doc := resolve(f, settingsSchema(f))
 	f.Fuzz(func(t *testing.T, config string) {
 		var first, second catalog.Settings

@@ -58,6 +58,13 @@ func TestLargeMetadataIsEmptied(t *testing.T) {
 	assert.NotContains(t, get(32768), "truncated")
 	assert.Contains(t, get(32769), `"metadata":{}},"truncated":true`)
 
+	query := func(n int) string {
+		h := newHost(t, func(s *setup) { s.data.Events[0].Metadata = blob(n) })
+		return h.text(admin(), catalog.ToolQueryAudit, `{"event_type":"user.login"}`)
+	}
+	assert.NotContains(t, query(32768), "truncated")
+	assert.Contains(t, query(32769), `"metadata":{}}],"total":1,"truncated":true`)
+
 	event := mcptest.CatalogSample().Events[0]
 	event.Metadata = blob(32769)
 	large := catalog.QueryAuditOutput{Items: []catalog.Event{event}}
@@ -66,6 +73,17 @@ func TestLargeMetadataIsEmptied(t *testing.T) {
 	assert.True(t, out.Truncated)
 	_, err = definition(catalog.ToolQueryAudit).NormalizeOutput(marshal(t, large))
 	assert.ErrorContains(t, err, "/items/0/metadata")
+}
+
+func TestAHostsOwnOutputIsCutToo(t *testing.T) {
+	type own struct {
+		Note catalog.Text `json:"note" maxLength:"2"`
+		catalog.Truncation
+		notes []string `json:"-"`
+	}
+	out, err := catalog.NormalizeOutput(own{Note: "abc", notes: []string{"not on the wire"}})
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"note":"ab","truncated":true}`, string(marshal(t, out)))
 }
 
 func TestAnyOtherBreachFailsTheCall(t *testing.T) {

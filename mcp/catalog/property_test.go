@@ -100,8 +100,8 @@ func (w world) request() (catalog.ToolName, string) {
 		{"asset.find_by_tag", pick(w, `{"tags":["a","b"],"match":"any"}`, `{"tags":["a"],"limit":2}`)},
 		{"asset_find_similar", pick(w, `{"description":"oak"}`, fmt.Sprintf(`{"asset_id":%q}`, w.assetID()))},
 		{"asset.get", fmt.Sprintf(`{"id":"%s%s"}`, pick(w, "", "", "https://peer.example.org/assets/"), w.assetID())},
-		{"collection.get", fmt.Sprintf(`{"id":"#%d"}`, 101+w.IntN(worldOthers))},
-		{"collection.search", `{}`}, {"post.find", `{}`}, {"audit.query", `{"limit":20}`},
+		{"collection.get", fmt.Sprintf(`{"id":"#%d","limit":%d}`, 101+w.IntN(worldOthers), pick(w, 2, 50, 50))},
+		{"collection.search", pick(w, `{}`, `{"limit":1}`)}, {"post.find", pick(w, `{}`, `{"limit":1}`)}, {"audit.query", `{"limit":20}`},
 		{"summarise_assets", `{"asset_ids":` + two + `}`},
 		{"propose_collection", `{"brief":"a","candidate_asset_ids":` + two + `}`},
 		{pick(w, "asset.tag", "asset.get"), `{"id":1}`},
@@ -164,11 +164,8 @@ func TestNothingLeaksAndEveryCallIsAudited(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range uint64(100) {
 		w := newWorld(seed)
-		h := newHost(t, func(s *setup) {
-			if s.data = w.data; seed%2 == 1 {
-				beCareless(s)
-			}
-		})
+		backends := []func(*setup){func(*setup) {}, beCareless, pageUnfiltered}
+		h := newHost(t, func(s *setup) { s.data = w.data }, backends[seed%3])
 		for call := range 60 {
 			config, v := w.config(), w.viewer()
 			require.NoError(t, h.settings.Set(config))

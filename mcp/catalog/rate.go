@@ -45,7 +45,8 @@ type Limiter interface {
 }
 
 // A MemoryLimiter is a [Limiter] for one process. When a bucket's limit changes,
-// what has been spent stays spent, up to the new burst.
+// what has been spent stays spent, up to the new burst. It forgets a bucket that
+// has refilled. The zero value reads [time.Now].
 type MemoryLimiter struct {
 	now func() time.Time
 
@@ -55,12 +56,7 @@ type MemoryLimiter struct {
 }
 
 // NewMemoryLimiter returns a limiter that reads now, or [time.Now] if that is nil.
-func NewMemoryLimiter(now func() time.Time) *MemoryLimiter {
-	if now == nil {
-		now = time.Now
-	}
-	return &MemoryLimiter{now: now, spent: map[string]spending{}}
-}
+func NewMemoryLimiter(now func() time.Time) *MemoryLimiter { return &MemoryLimiter{now: now} }
 
 // oneCall is what a call costs. In these units a bucket regains PerMinute each
 // nanosecond, so the arithmetic is exact.
@@ -92,6 +88,12 @@ func (l *MemoryLimiter) Take(_ context.Context, buckets []Bucket) (wait time.Dur
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.now == nil {
+		l.now = time.Now
+	}
+	if l.spent == nil {
+		l.spent = map[string]spending{}
+	}
 	now := l.now()
 	if len(l.spent) > l.sweepAt { // sweeping at each doubling costs a constant for each call
 		maps.DeleteFunc(l.spent, func(_ string, s spending) bool { return s.refilled(now).units == 0 })

@@ -107,6 +107,23 @@ func TestManyBucketsDoNotPushOutASpentOne(t *testing.T) {
 	assert.Error(t, err)
 }
 
+func TestRefilledBucketsAreForgotten(t *testing.T) {
+	clock := new(mcptest.Clock)
+	limiter := catalog.NewMemoryLimiter(clock.Now)
+	for i := range 5000 {
+		clock.Advance(time.Second)
+		_, err := limiter.Take(t.Context(), []catalog.Bucket{{Key: strconv.Itoa(i), Limit: catalog.RateLimit{PerMinute: 1, Burst: 1}}})
+		require.NoError(t, err)
+	}
+	assert.Less(t, limiter.Remembered(), 200, "only the last 60 are not full")
+}
+
+func TestTheZeroLimiterCounts(t *testing.T) {
+	h := newHost(t, func(s *setup) { s.options = func(o *catalog.Options) { o.Limiter = new(catalog.MemoryLimiter) } })
+	h.configure(`{"rate_limit":{"per_minute":1,"burst":2}}`)
+	assert.Equal(t, 2, h.admitted(3, admin(), catalog.ToolFindPosts))
+}
+
 type brokenLimiter struct{}
 
 func (brokenLimiter) Take(context.Context, []catalog.Bucket) (time.Duration, error) {

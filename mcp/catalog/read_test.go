@@ -116,7 +116,9 @@ func TestWhoMayReadAnAsset(t *testing.T) {
 }
 
 func TestHiddenAndMissingGetTheSameAnswer(t *testing.T) {
-	for _, h := range []*host{newHost(t), newHost(t, beCareless)} {
+	for _, h := range []*host{
+		newHost(t), newHost(t, beCareless), newHost(t, forbid(assert.AnError)), newHost(t, forbid(&mcp.Error{Code: mcp.CodePermissionDenied})),
+	} {
 		for _, c := range []struct {
 			tool catalog.ToolName
 			args string

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -71,28 +72,36 @@ func (s *Settings) checkNames(c Config) error {
 		f.Check(slices.Contains(known, name), path, code, "must name one of the tools "+string(list))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Tools)) {
-		check("/tools/"+string(name), name, schema.CodeUnknownKey)
+		check("/tools"+keyPath(name), name, schema.CodeUnknownKey)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.ToolRateLimits)) {
-		check("/tool_rate_limits/"+string(name), name, schema.CodeUnknownKey)
+		check("/tool_rate_limits"+keyPath(name), name, schema.CodeUnknownKey)
 	}
 	for _, token := range slices.Sorted(maps.Keys(c.TokenAllowlists)) {
+		entry := keyPath(token)
+		if UUID(token) == token.UUID() { // no secret: the audit log shows it too
+			entry = "/" + string(token)
+		}
 		for i, name := range c.TokenAllowlists[token] {
-			if token.nameable() {
-				f.InItem("/token_allowlists/"+string(token), i, func() { check("", name, schema.CodeEnum) })
-			} else {
+			if entry == "" {
 				check("/token_allowlists", name, schema.CodeEnum)
+			} else {
+				f.InItem("/token_allowlists"+entry, i, func() { check("", name, schema.CodeEnum) })
 			}
 		}
 	}
 	return f.Err()
 }
 
-// nameable reports whether a fault may show t: it is a UUID, or a plain name too
-// short to be the token's secret, pasted by mistake.
-func (t TokenID) nameable() bool {
-	const maxLength = 20
-	return UUID(t) == t.UUID() || len(t) <= maxLength && ToolName(t).printable() == string(t)
+// keyPath returns "/key", or "" for a key that may be a secret pasted by mistake.
+// It asks the parser, whose own faults follow the same rule.
+func keyPath[K ~string](key K) string {
+	member, _ := json.Marshal(map[K]int{key: 0}) // a string and a number cannot fail
+	_, err := schema.Parse[struct{}](member)
+	if refusal, ok := errors.AsType[*schema.Error](err); ok {
+		return refusal.Faults[0].Path
+	}
+	return ""
 }
 
 // Schema returns a new JSON Schema 2020-12 document for what [Settings.Load]

@@ -133,6 +133,19 @@ func TestMistakesFailAtSetUp(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestAnExtraToolMayReturnTheBackendsRefusals(t *testing.T) {
+	d := mcp.Descriptor{Name: "user.get", Annotations: mcp.Annotations{ReadOnly: true}, Requires: mcp.Requirements{Capability: catalog.CapabilityUse}}
+	for want, refusal := range map[mcp.Code]error{mcp.CodeNotFound: catalog.ErrNotFound, mcp.CodeInvalidArguments: catalog.ErrCursor} {
+		tool := catalog.NewExtra(mcp.Contract[struct{}, whoami]{Descriptor: d}, func(context.Context, catalog.Viewer, struct{}) (whoami, error) {
+			return whoami{}, refusal
+		})
+		h := newHost(t, func(s *setup) {
+			s.options = func(o *catalog.Options) { o.Extra, o.Settings = []catalog.Extra{tool}, nil }
+		})
+		assert.Equal(t, want, h.code(admin(), "user.get", `{}`))
+	}
+}
+
 func TestAnExtraToolIsGovernedLikeTheRest(t *testing.T) {
 	h := newHost(t, func(s *setup) {
 		s.options = func(o *catalog.Options) {

@@ -35,7 +35,7 @@ func cut(v reflect.Value, tag reflect.StructTag) (changed bool) {
 		}
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {
-			changed = cut(value, field.Tag) || changed
+			changed = field.IsExported() && cut(value, field.Tag) || changed
 		}
 	case v.Kind() == reflect.Pointer && !v.IsNil():
 		own := reflect.New(v.Type().Elem())

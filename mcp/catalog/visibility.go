@@ -8,7 +8,7 @@ import (
 
 // A User is a caller's identity in the catalogue.
 type User struct {
-	Ref   Ref
+	Ref   Ref // zero for a caller who has no number, and so owns nothing
 	Teams []UUID
 }
 
@@ -63,9 +63,14 @@ func (v Viewer) View(row AssetRow) (AssetView, bool) {
 	return AssetView{}, false
 }
 
-// Fields returns a new list of the open fields and the guarded ones that v may read.
+// Fields returns a new list of the open fields and the guarded ones that v may
+// read. A field that is in both lists counts as guarded.
 func (v Viewer) Fields(open []Field, guarded []GuardedField) []Field {
-	fields := slices.Clone(open)
+	isGuarded := make(map[Code]bool, len(guarded))
+	for _, g := range guarded {
+		isGuarded[g.Code] = true
+	}
+	fields := slices.DeleteFunc(slices.Clone(open), func(f Field) bool { return isGuarded[f.Code] })
 	for _, g := range guarded {
 		if v.Caller.Can(g.Capability) {
 			fields = append(fields, g.Field)

@@ -119,7 +119,7 @@ func (c *Catalog) Assets(_ context.Context, v catalog.Viewer, ids []catalog.UUID
 }
 
 // Visible implements [catalog.Backend].
-func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.Kind, ids []catalog.UUID) ([]catalog.UUID, error) {
+func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.RecordKind, ids []catalog.UUID) ([]catalog.UUID, error) {
 	visible := map[catalog.UUID]bool{}
 	switch kind {
 	case catalog.KindAsset:

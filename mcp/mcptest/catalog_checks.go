@@ -49,11 +49,16 @@ func catalogCheckClearance(ctx context.Context, p catalogProbe) error {
 	})
 }
 
-func catalogCheckRecords(ctx context.Context, p catalogProbe) error {
+// catalogAccountants returns a superuser without the sample's guarded fields, and one with them.
+func catalogAccountants() []catalog.Viewer {
 	accountant := catalogAdmin()
 	accountant.Caller.Capabilities = append(accountant.Caller.Capabilities, "finance.read")
-	for _, id := range catalogIDs(1, 3, 8, 9) {
-		if err := p.agree([]catalog.Viewer{catalogAdmin(), accountant}, "Assets", func(s CatalogStore, v catalog.Viewer) (string, error) {
+	return []catalog.Viewer{catalogAdmin(), accountant}
+}
+
+func catalogCheckRecords(ctx context.Context, p catalogProbe) error {
+	for _, id := range catalogIDs(1, 3, 4, 5, 8, 9) { // every sensitivity, since routing depends on it
+		if err := p.agree(catalogAccountants(), "Assets", func(s CatalogStore, v catalog.Viewer) (string, error) {
 			rows, err := s.Assets(ctx, v, []catalog.UUID{id})
 			if err != nil || len(rows) != 1 {
 				return fmt.Sprint(len(rows), " rows for ", id), err
@@ -68,8 +73,43 @@ func catalogCheckRecords(ctx context.Context, p catalogProbe) error {
 	return nil
 }
 
+func catalogCheckListRecords(ctx context.Context, p catalogProbe) error {
+	v := catalogAdminOnly()
+	return cmp.Or(
+		catalogAgree(p, v, func(s CatalogStore, v catalog.Viewer, in catalog.FindByTagInput) (string, error) {
+			page, err := s.FindByTag(ctx, v, in)
+			return catalogRecords(page, err, func(row catalog.AssetRow) catalog.Card { return row.Card })
+		}, `{"tags":["stone"]}`, `{"tags":["metal"]}`),
+		catalogAgree(p, v, func(s CatalogStore, v catalog.Viewer, in catalog.SearchCollectionsInput) (string, error) {
+			page, err := s.SearchCollections(ctx, v, in)
+			return catalogRecords(page, err, func(row catalog.CollectionRow) catalog.Collection { return row.Collection })
+		}, `{}`),
+		catalogAgree(p, v, func(s CatalogStore, v catalog.Viewer, in catalog.FindPostsInput) (string, error) {
+			page, err := s.FindPosts(ctx, v, in)
+			return catalogRecords(page, err, func(row catalog.PostRow) catalog.Post { return row.Post })
+		}, `{"author_user_ref":2}`), // these name no deleted asset, which a backend may keep or drop
+	)
+}
+
+func catalogRecords[Row, Record any](page catalog.Page[Row], err error, record func(Row) Record) (string, error) {
+	var records []Record
+	for _, row := range page.Items {
+		records = append(records, record(row))
+	}
+	text, invalid := catalogJSON(records)
+	return text, cmp.Or(err, invalid)
+}
+
+func catalogCheckCollectionFields(ctx context.Context, p catalogProbe) error {
+	return catalogAgree(p, catalogAccountants(), func(s CatalogStore, v catalog.Viewer, in catalog.GetCollectionInput) (string, error) {
+		detail, err := s.Collection(ctx, v, in)
+		text, invalid := catalogJSON(v.Fields(detail.Fields, detail.Guarded))
+		return text, cmp.Or(err, invalid)
+	}, fmt.Sprintf(`{"id":%q}`, CatalogID(101)))
+}
+
 func catalogCheckVisible(ctx context.Context, p catalogProbe) error {
-	for _, kind := range []catalog.Kind{catalog.KindAsset, catalog.KindCollection, catalog.KindPost} {
+	for _, kind := range []catalog.RecordKind{catalog.KindAsset, catalog.KindCollection, catalog.KindPost} {
 		if err := p.agree(catalogViewers(), "Visible for kind "+string(kind), func(s CatalogStore, v catalog.Viewer) (string, error) {
 			ids, err := s.Visible(ctx, v, kind, catalogAllIDs())
 			return fmt.Sprint(slices.Sorted(slices.Values(ids))), err

@@ -81,10 +81,11 @@ const CatalogHost = "art.example.com"
 //	 9  Harbour crane    public, cached from https://peer.example.org/users/mina
 //	10  Oak table        public, cy's; as old as 8 and 9
 //
-// The collections are 101 (public, with members of every kind), 102 (private to
-// bo), 103 (of the team) and 104 (deleted). The posts are 201 (ada's), 202
-// (private to bo), 203 (bo's work in progress) and 204 (deleted). The audit log
-// has events 301 to 304. Everything dates from December 2019.
+// The collections are 101 (public, with members of every kind and a field that
+// needs "finance.read"), 102 (private to bo), 103 (of the team) and 104 (deleted).
+// The posts are 201 (ada's), 202 (private to bo), 203 (bo's work in progress) and
+// 204 (deleted). The audit log has events 301 to 304. Everything dates from
+// December 2019.
 func CatalogSample() CatalogData {
 	team := []catalog.UUID{CatalogID(900)}
 	return CatalogData{
@@ -169,6 +170,10 @@ func catalogSampleCollections() []CatalogCollection {
 		{Kind: catalog.RelationCoverAsset, ID: CatalogID(1)}, {Kind: catalog.RelationPost, ID: CatalogID(201)},
 		{Kind: catalog.RelationPost, ID: CatalogID(202)}, {Kind: catalog.RelationCollection, ID: CatalogID(102)},
 	}
+	all[0].Fields = []catalog.Field{{Code: "style", Label: "Style", Type: catalog.FieldSelect, Text: new(catalog.Text("medieval"))}}
+	all[0].Guarded = []catalog.GuardedField{{
+		Field: catalog.Field{Code: "budget", Label: "Budget", Type: catalog.FieldNumber, Number: new(9000.0)}, Capability: "finance.read",
+	}}
 	all[1].Visibility, all[1].Private = catalog.VisibilityPrivate, true
 	all[2].Visibility, all[2].Sensitivity, all[2].TeamID = catalog.VisibilityOrgOnly, catalog.SensitivityTeam, CatalogID(900)
 	all[3].Deleted = true

@@ -51,6 +51,11 @@ func catalogChecks() []check[catalogProbe] {
 		cure: "map every column, keep guarded fields out of Asset.Fields, and set the owner's names",
 		run:  catalogCheckRecords,
 	}, {
+		name: "list-records",
+		rule: "the cards, collections and posts of a search come back whole and valid",
+		cure: "map every column in the queries for lists too, the origin included",
+		run:  catalogCheckListRecords,
+	}, {
 		name: "visible",
 		rule: "Visible keeps exactly the ids of that kind that exist and are not hidden",
 		cure: "apply the row filter of the regular API; keep assets that are only withheld",
@@ -85,6 +90,11 @@ func catalogChecks() []check[catalogProbe] {
 		rule: "a collection has its members in the curator's order, withheld ones too, and its relationships",
 		cure: "leave out only hidden members; return ErrNotFound for a hidden or missing collection",
 		run:  catalogCheckCollection,
+	}, {
+		name: "collection-fields",
+		rule: "a collection has its custom fields, with those that need a capability in Guarded",
+		cure: "keep guarded fields out of CollectionDetail.Fields",
+		run:  catalogCheckCollectionFields,
 	}, {
 		name: "collection-search",
 		rule: "a name matches as literal text in any case, an absent value matches no filter, and hidden collections are left out",

@@ -38,7 +38,9 @@ func ExampleCatalogTools() {
 var catalogFlaws = map[string][]string{
 	"user":              {"no teams"},
 	"clearance":         {"everyone is admin", "no shares", "keeps deleted", "no team ids"},
-	"records":           {"guarded fields are open", "no usernames"},
+	"records":           {"guarded fields are open", "no usernames", "embargo is team"},
+	"list-records":      {"no origins", "no memberships", "no covers"},
+	"collection-fields": {"guarded fields are open"},
 	"visible":           {"all visible", "everyone is admin"},
 	"tag-filters":       {"tags fold case", "all is any", "ignores status"},
 	"tag-visibility":    {"filters after paging", "keeps deleted"},
@@ -96,7 +98,11 @@ func newFlawedCatalog(flaw string, data mcptest.CatalogData) flawedCatalog {
 			a.Deleted = false
 		case "no team ids":
 			a.TeamID = ""
-		case "finds federated":
+		case "embargo is team":
+			if a.Sensitivity == catalog.SensitivityEmbargo {
+				a.Sensitivity = catalog.SensitivityTeam
+			}
+		case "finds federated", "no origins":
 			a.Origin = nil
 		case "guarded fields are open":
 			for _, g := range a.Guarded {
@@ -116,9 +122,17 @@ func newFlawedCatalog(flaw string, data mcptest.CatalogData) flawedCatalog {
 			k.Relationships = nil
 		case "absent matches":
 			k.Sensitivity = cmp.Or(k.Sensitivity, catalog.SensitivityPublic)
+		case "no memberships":
+			k.Membership = ""
+		case "guarded fields are open":
+			for _, g := range k.Guarded {
+				k.Fields, k.Guarded = append(k.Fields, g.Field), nil
+			}
 		}
 	}
 	switch flaw {
+	case "no covers":
+		data.Posts[2].CoverAssetID = ""
 	case "no teams":
 		data.Users[0].Teams = nil
 	case "no usernames":
@@ -136,7 +150,7 @@ func (f flawedCatalog) Assets(ctx context.Context, v catalog.Viewer, ids []catal
 	return f.Catalog.Assets(ctx, f.as(v), ids)
 }
 
-func (f flawedCatalog) Visible(ctx context.Context, v catalog.Viewer, kind catalog.Kind, ids []catalog.UUID) ([]catalog.UUID, error) {
+func (f flawedCatalog) Visible(ctx context.Context, v catalog.Viewer, kind catalog.RecordKind, ids []catalog.UUID) ([]catalog.UUID, error) {
 	if f.flaw == "all visible" {
 		return ids, nil
 	}

@@ -23,6 +23,7 @@ type Child struct {
 
 // A ChildRef names the leaf that a child shows. One that exists in the catalogue
 // has Asset; one staged with this candidate has DerivedID, Kind and ContentHash.
+// [Seal] fills in an empty ProcessingManifestURI.
 type ChildRef struct {
 	Disposition           Disposition         `json:"disposition" enum:"existing,staged-derived"`
 	Representation        string              `json:"representation" const:"pvox"`
@@ -92,19 +93,29 @@ func (ScaleFactor) Constraint() schema.Constraint {
 	return schema.Number{Minimum: math.SmallestNonzeroFloat64, Maximum: MaxCoordinate}
 }
 
+func (m *ProcessingManifest) childCopies(c copier) {
+	for i := range m.Children {
+		ref := &m.Children[i].AssetRef
+		c.inItem("/children", i, func() {
+			claim(c, "/assetRef/processingManifestUri", &ref.ProcessingManifestURI, ref.manifestURI(m), "the URI of this child's own manifest")
+		})
+	}
+}
+
 func (m *ProcessingManifest) checkChildren(f *schema.Faults) {
 	staged, sorted := map[Segment]bool{}, true
 	for i := range m.Children {
-		ref := &m.Children[i].AssetRef
+		child := &m.Children[i]
 		f.InItem("/children", i, func() {
-			if i > 0 && m.Children[i].InstanceID <= m.Children[i-1].InstanceID {
+			if i > 0 && child.InstanceID <= m.Children[i-1].InstanceID {
 				f.Add("/instanceId", schema.CodeOrder, "must sort after that of the previous child, byte by byte")
 				sorted = false
 			}
-			f.Equal(ref.ProcessingManifestURI == ref.manifestURI(m), "/assetRef/processingManifestUri", "the URI of this child's own manifest")
-			f.Check(!staged[ref.DerivedID], "/assetRef/derivedId", schema.CodeUniqueItems, "must differ from that of every earlier child")
+			if id := child.AssetRef.DerivedID; id != "" {
+				f.Check(!staged[id], "/assetRef/derivedId", schema.CodeUniqueItems, "must differ from that of every earlier child")
+				staged[id] = true
+			}
 		})
-		staged[ref.DerivedID] = ref.DerivedID != ""
 	}
 	if sorted && len(m.Children) > 0 {
 		checkTree(f, m.Children)
@@ -114,22 +125,21 @@ func (m *ProcessingManifest) checkChildren(f *schema.Faults) {
 // checkTree checks that the sorted children form one tree of bounded depth.
 func checkTree(f *schema.Faults, children []Child) {
 	const none = -1
-	parents, roots := make([]int, len(children)), 0
+	parents, roots := slices.Repeat([]int{none}, len(children)), 0
 	for i := range children {
 		id := children[i].ParentInstanceID
 		parent, found := slices.BinarySearchFunc(children, id, func(c Child, id Token) int { return cmp.Compare(c.InstanceID, id) })
-		if parents[i] = parent; found {
-			continue
-		}
-		if parents[i] = none; id == "" {
+		switch {
+		case id == "":
 			roots++
-		} else {
+		case found:
+			parents[i] = parent
+		default:
 			f.InItem("/children", i, func() { f.Equal(false, "/parentInstanceId", "the instanceId of a child") })
 		}
 	}
 	f.Check(roots == 1, "/children", schema.CodeContains, "must have exactly one child without a parent")
-	for i := range children {
-		ancestor := parents[i]
+	for i, ancestor := range parents {
 		for steps := 0; steps < MaxAssemblyDepth && ancestor != none; steps++ {
 			ancestor = parents[ancestor]
 		}

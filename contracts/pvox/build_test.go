@@ -104,7 +104,6 @@ func growChildren(m *pvox.ProcessingManifest, n size) {
 			AssetRef: pvox.ChildRef{
 				Disposition: pvox.DispositionExisting, Asset: &asset,
 				BinaryClosureHash: hashOf(i + 1), ProcessingClosureHash: hashOf(i + 2), ProcessingManifestID: n.id("manifest", i),
-				ProcessingManifestURI: "mcp://models/catalog/" + string(asset.AssetID) + "/versions/1.0.0/processing-manifest",
 			},
 			Transform: pvox.Transform{RotationQuaternion: [4]pvox.QuaternionPart{0, 0, 0, 1}, Scale: [3]pvox.ScaleFactor{1, 1, 1}},
 		}

@@ -15,12 +15,12 @@ type derived struct {
 	hash        *contracts.Hash
 	attestation *Attestation // nil if it has none
 	domain      Domain
-	preimage    func() Preimage
+	inputs      func() preimage
 }
 
 // whole returns the hash of a record over its own JSON.
 func whole[T any](record *T, domain Domain, path string, hash *contracts.Hash, attestation *Attestation) derived {
-	return derived{path, hash, attestation, domain, func() Preimage { return RecordPreimage{domain, marshal(record)} }}
+	return derived{path, hash, attestation, domain, func() preimage { return RecordPreimage{domain, marshal(record)} }}
 }
 
 func marshalEach[T any](items []T) []json.RawMessage {
@@ -36,7 +36,7 @@ func (r *Request) hash() derived {
 }
 
 func (m *MatchAssessment) hash() derived {
-	return derived{"/requestSemanticProfileHash", &m.RequestSemanticProfileHash, nil, DomainRequestSemanticProfile, func() Preimage {
+	return derived{"/requestSemanticProfileHash", &m.RequestSemanticProfileHash, nil, DomainRequestSemanticProfile, func() preimage {
 		return profileText(m.RequestSemanticProfileCanonical)
 	}}
 }
@@ -50,7 +50,7 @@ func (m *AssetManifest) hashes() []derived {
 	}
 }
 
-func (m *AssetManifest) pageSet() Preimage {
+func (m *AssetManifest) pageSet() preimage {
 	pages := make([]PageSetEntry, len(m.Pages))
 	for i, p := range m.Pages {
 		pages[i] = PageSetEntry{p.PageIndex, p.ByteOffset, p.ByteLength, p.SHA256}
@@ -58,7 +58,7 @@ func (m *AssetManifest) pageSet() Preimage {
 	return PageSetPreimage{pages}
 }
 
-func (m *AssetManifest) binaryClosure() Preimage {
+func (m *AssetManifest) binaryClosure() preimage {
 	return BinaryClosurePreimage{
 		m.SourceContentHash, m.CanonicalDocumentHash, m.CompilationInputHash, m.RuntimeRequestProfileHash,
 		m.Artifact.SHA256, m.RootHash, m.DirectoryHash, m.PageSetHash,
@@ -66,7 +66,7 @@ func (m *AssetManifest) binaryClosure() Preimage {
 }
 
 func (v *RegionInventory) hash() derived {
-	return derived{"/inventoryHash", &v.InventoryHash, &v.InventoryHashAttestation, DomainPhysicalInventory, func() Preimage {
+	return derived{"/inventoryHash", &v.InventoryHash, &v.InventoryHashAttestation, DomainPhysicalInventory, func() preimage {
 		entries := make([]InventoryEntry, len(v.Entries))
 		for i, ids := range v.regionMaterials() {
 			entries[i] = InventoryEntry{v.Entries[i].RegionIndex, uint32(v.Entries[i].PhysicalPaletteIndex), ids}
@@ -84,16 +84,16 @@ func (m *ProcessingManifest) hashes() []derived {
 	}
 }
 
-func (m *ProcessingManifest) capabilitySet() Preimage {
+func (m *ProcessingManifest) capabilitySet() preimage {
 	return CapabilitySetPreimage{m.BinaryClosureHash, marshalEach(m.Capabilities[:])}
 }
 
-func (m *ProcessingManifest) physicalEvidence() Preimage {
+func (m *ProcessingManifest) physicalEvidence() preimage {
 	inventory := &m.PhysicalRegionInventory
 	return PhysicalEvidencePreimage{inventory.InventoryHash, inventory.regionMaterials(), marshalEach(m.PhysicalProperties)}
 }
 
-func (m *ProcessingManifest) processingClosure() Preimage {
+func (m *ProcessingManifest) processingClosure() preimage {
 	return ProcessingClosurePreimage{
 		BinaryClosureHash:                       m.BinaryClosureHash,
 		RequestSemanticProfileHash:              m.RequestSemanticProfileHash,
@@ -111,7 +111,7 @@ func (m *ProcessingManifest) processingClosure() Preimage {
 	}
 }
 
-func (m *ProcessingManifest) assemblyClosure() Preimage {
+func (m *ProcessingManifest) assemblyClosure() preimage {
 	return AssemblyClosurePreimage{m.BinaryClosureHash, marshalEach(m.Children)}
 }
 
@@ -119,7 +119,7 @@ func (c *Candidate) hashes() []derived {
 	m, render := &c.ProcessingManifest, &c.RenderEvidence
 	return []derived{
 		whole(render, DomainRenderEvidence, "/renderEvidence/evidenceHash", &render.EvidenceHash, &render.EvidenceHashAttestation),
-		{"/evaluationClosureHash", &c.EvaluationClosureHash, &c.EvaluationClosureAttestation, DomainEvaluationClosure, func() Preimage {
+		{"/evaluationClosureHash", &c.EvaluationClosureHash, &c.EvaluationClosureAttestation, DomainEvaluationClosure, func() preimage {
 			return EvaluationClosurePreimage{m.Fidelity.EvidenceHash, m.PhysicalEvidenceHash, m.CapabilityEvidenceSetHash, render.EvidenceHash}
 		}},
 	}
@@ -135,7 +135,7 @@ func (p *PromotionReceipt) hash() derived {
 
 func (j *EditJournal) hashes() []derived {
 	return []derived{
-		{"/resultingRootHash", &j.ResultingRootHash, &j.ResultingRootHashAttestation, DomainEditOverlayRoot, func() Preimage {
+		{"/resultingRootHash", &j.ResultingRootHash, &j.ResultingRootHashAttestation, DomainEditOverlayRoot, func() preimage {
 			return OverlayRootPreimage{
 				j.BaseContentHash, j.BasePageSetHash, string(j.PlacementID), string(j.GridVersion),
 				j.ExpectedRevision, j.ResultingRevision, j.PreviousJournalHash, j.ExpectedRootHash, j.Patches,

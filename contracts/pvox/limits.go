@@ -1,7 +1,6 @@
 package pvox
 
 import (
-	"cmp"
 	"reflect"
 	"strconv"
 
@@ -93,18 +92,6 @@ func (l *RuntimeLimits) admit(f *schema.Faults, p *TechnicalProfile) {
 		if budget.used > budget.limit {
 			f.Add(budget.path, schema.CodeMaximum, "must be at most the request's "+budget.name)
 		}
-	}
-}
-
-func checkAtMost[N cmp.Ordered](f *schema.Faults, path string, n, limit N, name string) {
-	if n > limit {
-		f.Add(path, schema.CodeMaximum, "must be at most "+name)
-	}
-}
-
-func checkAtLeast[N cmp.Ordered](f *schema.Faults, path string, n, limit N, name string) {
-	if n < limit {
-		f.Add(path, schema.CodeMinimum, "must be at least "+name)
 	}
 }
 

@@ -49,28 +49,6 @@ type ProcessingManifest struct {
 	ProcessedAt                      contracts.Timestamp        `json:"processedAt"`
 }
 
-// CompilerEvidence says which compiler turned which inputs into the file.
-type CompilerEvidence struct {
-	CompilerID                Token                      `json:"compilerId"`
-	CompilerVersion           contracts.ImmutableVersion `json:"compilerVersion"`
-	SourceFormat              Token                      `json:"sourceFormat"`
-	SourceContentHash         contracts.Hash             `json:"sourceContentHash"`
-	CanonicalDocumentHash     contracts.Hash             `json:"canonicalDocumentHash"`
-	CompilationInputHash      contracts.Hash             `json:"compilationInputHash"`
-	RuntimeRequestProfileHash contracts.Hash             `json:"runtimeRequestProfileHash"`
-	OutputContentHash         contracts.Hash             `json:"outputContentHash"`
-	EvidenceHash              contracts.Hash             `json:"evidenceHash"`
-	CompiledAt                contracts.Timestamp        `json:"compiledAt"`
-}
-
-func (e *CompilerEvidence) copies(c copier, file *AssetManifest) {
-	claim(c, "/sourceContentHash", &e.SourceContentHash, file.SourceContentHash, "that of pvox")
-	claim(c, "/canonicalDocumentHash", &e.CanonicalDocumentHash, file.CanonicalDocumentHash, "that of pvox")
-	claim(c, "/compilationInputHash", &e.CompilationInputHash, file.CompilationInputHash, "that of pvox")
-	claim(c, "/runtimeRequestProfileHash", &e.RuntimeRequestProfileHash, file.RuntimeRequestProfileHash, "that of pvox")
-	claim(c, "/outputContentHash", &e.OutputContentHash, file.Artifact.SHA256, "pvox.artifact.sha256")
-}
-
 // Conditions implements [schema.Conditional].
 func (ProcessingManifest) Conditions() []schema.Condition {
 	hasChildren := schema.NonEmpty("/children")
@@ -90,6 +68,7 @@ func (ProcessingManifest) Conditions() []schema.Condition {
 func (m *ProcessingManifest) Rules(f *schema.Faults) {
 	m.copies(copier{f})
 	m.checkHashes(f)
+	m.checkArtifactURI(f)
 	m.checkProfile(f)
 	m.checkPageKinds(f)
 	m.checkRegions(f)
@@ -103,7 +82,7 @@ func (m *ProcessingManifest) Rules(f *schema.Faults) {
 	slices.SortFunc(m.Capabilities[:], func(a, b CapabilityAssessment) int { return a.Capability.position() - b.Capability.position() })
 }
 
-// copies ties the manifest, and each piece of evidence in it, to the file.
+// copies ties the manifest and its evidence to the file, and its children to it.
 func (m *ProcessingManifest) copies(c copier) {
 	const subject, closure = "/subjectContentHash", "pvox.binaryClosureHash"
 	file, inventory := &m.PVOX, &m.PhysicalRegionInventory
@@ -133,6 +112,7 @@ func (m *ProcessingManifest) copies(c copier) {
 			mirror(c, "/physicalInventoryHash", &s.evidence.PhysicalInventoryHash, inventory.InventoryHash, "physicalRegionInventory.inventoryHash")
 		})
 	}
+	m.childCopies(c)
 }
 
 func (m *ProcessingManifest) checkHashes(f *schema.Faults) {
@@ -143,6 +123,9 @@ func (m *ProcessingManifest) checkHashes(f *schema.Faults) {
 	if m.Kind == contracts.KindLeaf {
 		f.Check(m.AssemblyClosureHash != m.BinaryClosureHash, "/assemblyClosureHash", schema.CodeForbidden, "must differ from binaryClosureHash")
 	}
+}
+
+func (m *ProcessingManifest) checkArtifactURI(f *schema.Faults) {
 	if artifact := &m.PVOX.Artifact; !artifact.URI.inCatalog() {
 		f.Check(artifact.URI == CandidateArtifactURI(m.ResolutionID, m.CandidateID, artifact.SHA256),
 			"/pvox/artifact/uri", schema.CodeMismatch, "must have the manifest's resolutionId and candidateId")

@@ -49,30 +49,3 @@ func (m *ProcessingManifest) checkPhysicalProperties(f *schema.Faults) {
 		}
 	}
 }
-
-// A structure is one reviewed table of the file.
-type structure struct {
-	path     string
-	evidence *StructuralEvidence
-	kind     StructureKind
-	count    int
-	countKey string
-}
-
-func (m *ProcessingManifest) structures() [3]structure {
-	p := &m.TechnicalProfile
-	return [...]structure{
-		{"/massPropertiesEvidence", &m.MassPropertiesEvidence, StructureMassProperties, p.MassPropertyRecordCount, "/technicalProfile/massPropertyRecordCount"},
-		{"/bondGraphEvidence", &m.BondGraphEvidence, StructureBondGraph, p.BondRecordCount, "/technicalProfile/bondRecordCount"},
-		{"/interiorLayerEvidence", &m.InteriorLayerEvidence, StructureInteriorLayers, p.InteriorLayerRecordCount, "/technicalProfile/interiorLayerRecordCount"},
-	}
-}
-
-func (m *ProcessingManifest) checkStructures(f *schema.Faults) {
-	for _, s := range m.structures() {
-		f.In(s.path, func() { f.Equal(s.evidence.RecordCount == s.count, "/recordCount", s.countKey) })
-		if m.Supports(CapabilityDestruction) {
-			checkAtLeast(f, s.countKey, s.count, 1, "1, as destruction is supported")
-		}
-	}
-}

@@ -87,30 +87,3 @@ func (o *evidenceOrder) next(f *schema.Faults, region RegionMaterial, property P
 	o.property = position + 1
 	return true
 }
-
-// StructuralEvidence is a reviewer's approval of one table of a file.
-type StructuralEvidence struct {
-	Kind                  StructureKind         `json:"kind"`
-	SubjectContentHash    contracts.Hash        `json:"subjectContentHash"`
-	PhysicalInventoryHash contracts.Hash        `json:"physicalInventoryHash"`
-	RecordCount           int                   `json:"recordCount" minimum:"0" maximum:"524288"`
-	EvidenceHash          contracts.Hash        `json:"evidenceHash"`
-	ReviewerID            Token                 `json:"reviewerId"`
-	ReviewedAt            contracts.Timestamp   `json:"reviewedAt"`
-	ReviewToken           contracts.SignedToken `json:"reviewToken"`
-}
-
-// A StructureKind names the table that [StructuralEvidence] is about.
-type StructureKind string
-
-// The reviewed tables.
-const (
-	StructureMassProperties StructureKind = "mass-properties"
-	StructureBondGraph      StructureKind = "bond-graph"
-	StructureInteriorLayers StructureKind = "interior-layers"
-)
-
-// Constraint implements [schema.Constrained].
-func (StructureKind) Constraint() schema.Constraint {
-	return schema.Enum(StructureMassProperties, StructureBondGraph, StructureInteriorLayers)
-}

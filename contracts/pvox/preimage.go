@@ -11,14 +11,21 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
-// A Preimage holds the inputs of one hash. It is one of this package's types
-// whose names end in Preimage.
+// Preimage is the set of types that hold the inputs of one hash.
 //
 // [Seal] and [Verify] build the preimages of records. The types are for a
 // compiler that hashes a file, and for comparing bytes with another
 // implementation, so they take more than records do: any text as an id, and any
 // object as a JSON part.
 type Preimage interface {
+	SectionPreimage | DirectoryPreimage | RootPreimage | PageSetPreimage | BinaryClosurePreimage |
+		CapabilitySetPreimage | InventoryPreimage | PhysicalEvidencePreimage | ProcessingClosurePreimage |
+		AssemblyClosurePreimage | EvaluationClosurePreimage | OverlayRootPreimage | RecordPreimage
+
+	preimage
+}
+
+type preimage interface {
 	domain() Domain
 	write(*frame)
 }
@@ -35,12 +42,12 @@ func PreimageBytes[P Preimage](p P) ([]byte, error) {
 }
 
 // digest returns the hash of a preimage that was taken from a valid record.
-func digest(p Preimage) contracts.Hash { return contracts.HashOf(frameOf(p).bytes) }
+func digest(p preimage) contracts.Hash { return contracts.HashOf(frameOf(p).bytes) }
 
 // A frame lays out the parts of a valid preimage: little-endian, with no padding.
 type frame struct{ bytes []byte }
 
-func frameOf(p Preimage) *frame {
+func frameOf(p preimage) *frame {
 	w := &frame{[]byte(p.domain())}
 	p.write(w)
 	return w

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	schemaBase   = "https://schemas.plasius.com/asset-contracts/model-resolution/" + Version + "/"
+	schemaBase   = "https://schemas.plasius.com/asset-contracts/model-resolution/" + string(V2) + "/"
 	schemaSuffix = ".schema.json"
 )
 

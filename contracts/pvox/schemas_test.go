@@ -96,7 +96,7 @@ func TestDocuments(t *testing.T) {
 	for _, d := range pvox.Documents() {
 		s := d.Schema()
 		require.Equal(t, d.ID, s.ID)
-		require.True(t, strings.HasSuffix(d.ID, "/"+pvox.Version+"/"+d.FileName))
+		require.True(t, strings.HasSuffix(d.ID, "/"+string(pvox.V2)+"/"+d.FileName))
 		require.Equal(t, "object", s.Type)
 		require.NotNil(t, s.AdditionalProperties.Not, "the root is closed")
 

@@ -28,7 +28,8 @@ type Signer func(domain Domain, digest contracts.Hash) (contracts.SignedToken, e
 //
 // Sealing vouches for the record, and points a confirmation in it at the new
 // binding. Never seal a record that you did not build. A refusal is a
-// [*schema.Error]; an error of sign is wrapped.
+// [*schema.Error]. The first error or invalid token of sign ends the signing, and
+// is wrapped.
 func Seal[R Hashed](record R, sign Signer) (R, error) {
 	return seal(record, sign, func(r *R, s *sealer) { any(r).(sealable).seal(s) })
 }
@@ -80,7 +81,7 @@ func (s *sealer) fill(hashes ...derived) {
 			s.standIns++ // some hashes have to differ
 			*d.hash = contracts.HashOf([]byte(string(d.domain) + strconv.Itoa(s.standIns)))
 		} else {
-			*d.hash = digest(d.preimage())
+			*d.hash = digest(d.inputs())
 		}
 		if d.attestation != nil {
 			*d.attestation = Attestation{"sha256", d.domain, *d.hash, s.token(d.domain, *d.hash)}
@@ -97,6 +98,9 @@ func (s *sealer) token(domain Domain, hash contracts.Hash) contracts.SignedToken
 		return ""
 	}
 	token, err := s.sign(domain, hash)
+	if err == nil {
+		token, err = schema.Normalize(token) // now, or later digests would cover a bad one
+	}
 	if err != nil {
 		s.err = fmt.Errorf("pvox: signing in %s: %w", domain.name(), err)
 	}
@@ -127,7 +131,7 @@ func (p *PromotionReceipt) seal(s *sealer) {
 }
 
 func (m *ProcessingManifest) seal(s *sealer) {
-	m.PhysicalProperties = slices.Clone(m.PhysicalProperties)
+	m.PhysicalProperties, m.Children = slices.Clone(m.PhysicalProperties), slices.Clone(m.Children)
 	m.PVOX.seal(s)
 	m.copies(filling)
 	m.PhysicalRegionInventory.seal(s)

@@ -165,6 +165,22 @@ func TestSealHashesTheNormalizedRecord(t *testing.T) {
 	require.Equal(t, want, sealed(t, untidy))
 }
 
+func TestSealNamesEachChildsManifest(t *testing.T) {
+	m := completedAssembly(t).BestCandidate.ProcessingManifest
+	staged := &m.Children[1].AssetRef
+	staged.Disposition, staged.Asset, staged.ProcessingManifestURI = pvox.DispositionStagedDerived, nil, ""
+	staged.DerivedID, staged.Kind, staged.ContentHash = "leg", contracts.KindLeaf, hashOf(1)
+
+	children := sealed(t, m).Children
+	require.Equal(t, "mcp://models/catalog/part000/versions/1.0.0/processing-manifest", children[0].AssetRef.ProcessingManifestURI)
+	require.Equal(t, "mcp://models/resolutions/resolution-1/candidates/candidate-1/derived/leg/processing-manifest", children[1].AssetRef.ProcessingManifestURI)
+	require.Empty(t, staged.ProcessingManifestURI, "the argument is unchanged")
+
+	m.Children[2].AssetRef.ProcessingManifestURI = children[0].AssetRef.ProcessingManifestURI
+	_, err := pvox.Seal(m, mcptest.PVOXSign)
+	require.Equal(t, []string{"/children/2/assetRef/processingManifestUri mismatch"}, conformance.Faults(t, err))
+}
+
 func TestSealDerivesAdmission(t *testing.T) {
 	c := mcptest.PVOXResolution(pvox.StateEvaluating).Candidates[0]
 	c.Rights.Status = contracts.RightsBlocked
@@ -228,8 +244,13 @@ func TestSealReportsItsSigner(t *testing.T) {
 	require.ErrorIs(t, err, offline)
 	require.Equal(t, 1, calls)
 
-	_, err = pvox.Seal(r, func(pvox.Domain, contracts.Hash) (contracts.SignedToken, error) { return "short", nil })
-	require.Contains(t, conformance.Faults(t, err)[0], "/attestationToken minLength")
+	_, err = pvox.Seal(r, func(pvox.Domain, contracts.Hash) (contracts.SignedToken, error) {
+		calls++
+		return "short", nil
+	})
+	require.Equal(t, []string{" minLength"}, conformance.Faults(t, err))
+	require.ErrorContains(t, err, "signing in PVOX-PHYSICAL-INVENTORY-V1")
+	require.Equal(t, 2, calls, "nothing is signed over a bad token")
 
 	_, err = pvox.Seal(r, nil)
 	require.ErrorContains(t, err, "needs a Signer")

@@ -39,7 +39,7 @@ func verify(record verifiable) error {
 
 func verifyHashes(f *schema.Faults, hashes ...derived) {
 	for _, d := range hashes {
-		if *d.hash != digest(d.preimage()) {
+		if *d.hash != digest(d.inputs()) {
 			f.Equal(false, d.path, "the digest of what it covers in the domain "+d.domain.name())
 		}
 	}

@@ -2,8 +2,8 @@ package pvox
 
 import "github.com/assetmcp/assetmcp/contracts/schema"
 
-// Version is the version of the contract that the records here follow.
-const Version = "2026-08-20.v2"
+// V2 is the version of the records in this package.
+const V2 ContractVersion = "2026-08-20.v2"
 
 // The names under which a PVOX file is known.
 const (
@@ -12,9 +12,9 @@ const (
 	FileExtension  = ".pvox"
 )
 
-// A ContractVersion is always [Version]. JSON must state it; Go code may leave
+// A ContractVersion is always [V2]. JSON must state it; Go code may leave
 // such a field empty, and normalizing fills it in.
 type ContractVersion string
 
 // Constraint implements [schema.Constrained].
-func (ContractVersion) Constraint() schema.Constraint { return schema.Const(Version) }
+func (ContractVersion) Constraint() schema.Constraint { return schema.Const(V2) }

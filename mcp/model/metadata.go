@@ -27,7 +27,7 @@ type PVOXContract struct {
 func PVOXResultContract() PVOXContract {
 	return PVOXContract{
 		Representation:             pvox.Representation,
-		ContractVersion:            pvox.Version,
+		ContractVersion:            string(pvox.V2),
 		ResolutionStates:           pvox.States(),
 		ResolutionSchemaID:         pvox.ResolutionSchemaID,
 		CandidateSchemaID:          pvox.CandidateSchemaID,

@@ -1,0 +1,60 @@
+package pvox
+
+import (
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+)
+
+// StructuralEvidence is a reviewer's approval of one table of a file.
+type StructuralEvidence struct {
+	Kind                  StructureKind         `json:"kind"`
+	SubjectContentHash    contracts.Hash        `json:"subjectContentHash"`
+	PhysicalInventoryHash contracts.Hash        `json:"physicalInventoryHash"`
+	RecordCount           int                   `json:"recordCount" minimum:"0" maximum:"524288"`
+	EvidenceHash          contracts.Hash        `json:"evidenceHash"`
+	ReviewerID            Token                 `json:"reviewerId"`
+	ReviewedAt            contracts.Timestamp   `json:"reviewedAt"`
+	ReviewToken           contracts.SignedToken `json:"reviewToken"`
+}
+
+// A StructureKind names the table that [StructuralEvidence] is about.
+type StructureKind string
+
+// The reviewed tables.
+const (
+	StructureMassProperties StructureKind = "mass-properties"
+	StructureBondGraph      StructureKind = "bond-graph"
+	StructureInteriorLayers StructureKind = "interior-layers"
+)
+
+// Constraint implements [schema.Constrained].
+func (StructureKind) Constraint() schema.Constraint {
+	return schema.Enum(StructureMassProperties, StructureBondGraph, StructureInteriorLayers)
+}
+
+// A structure is one reviewed table of the file.
+type structure struct {
+	path     string
+	evidence *StructuralEvidence
+	kind     StructureKind
+	count    int
+	countKey string
+}
+
+func (m *ProcessingManifest) structures() [3]structure {
+	p := &m.TechnicalProfile
+	return [...]structure{
+		{"/massPropertiesEvidence", &m.MassPropertiesEvidence, StructureMassProperties, p.MassPropertyRecordCount, "/technicalProfile/massPropertyRecordCount"},
+		{"/bondGraphEvidence", &m.BondGraphEvidence, StructureBondGraph, p.BondRecordCount, "/technicalProfile/bondRecordCount"},
+		{"/interiorLayerEvidence", &m.InteriorLayerEvidence, StructureInteriorLayers, p.InteriorLayerRecordCount, "/technicalProfile/interiorLayerRecordCount"},
+	}
+}
+
+func (m *ProcessingManifest) checkStructures(f *schema.Faults) {
+	for _, s := range m.structures() {
+		f.In(s.path, func() { f.Equal(s.evidence.RecordCount == s.count, "/recordCount", s.countKey) })
+		if m.Supports(CapabilityDestruction) {
+			checkAtLeast(f, s.countKey, s.count, 1, "1, as destruction is supported")
+		}
+	}
+}

@@ -21,7 +21,8 @@ var (
 // Filters combine with AND, and an absent value matches no filter. Lists are
 // newest first, with ties by id descending. A backend leaves out what the viewer
 // may not see before it cuts a page. The tools check each row again and read on
-// in place of any that they drop, which costs further calls.
+// in place of any that they drop, which costs further calls. A cursor must
+// therefore work with any limit.
 //
 // Of an [*mcp.Error] the client gets only the code and the wait. Any other error
 // but [ErrNotFound] and [ErrCursor] is REQUEST_UNAVAILABLE.

@@ -162,7 +162,8 @@ func (endless) FindPosts(context.Context, catalog.Viewer, catalog.FindPostsInput
 func TestEndlessHiddenRowsFailTheCall(t *testing.T) {
 	h := newHost(t, func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return endless{c} } })
 	refusal := h.call(admin(), catalog.ToolFindPosts, `{}`).Refusal
-	require.Equal(t, mcp.CodeUnavailable, refusal.Code)
+	require.NotNil(t, refusal)
+	assert.Equal(t, mcp.CodeUnavailable, refusal.Code)
 	assert.ErrorContains(t, refusal.Cause, "must filter before it pages")
 }
 

@@ -137,6 +137,12 @@ func catalogCheckPaging(ctx context.Context, p catalogProbe) error {
 		catalogAgree(p, v, catalogAskCollections(ctx), `{"limit":1}`),
 		catalogAgree(p, v, catalogAskPosts(ctx), `{"limit":1}`),
 		catalogAgree(p, v, catalogAskAudit(ctx), `{"limit":2}`),
+		catalogAgree(p, v, func(s CatalogStore, v catalog.Viewer, in catalog.FindByTagInput) (string, error) {
+			first, err := s.FindByTag(ctx, v, in)
+			in.Paging = catalog.Paging{Limit: 2, Cursor: first.Next}
+			rest, restErr := catalogAskTags(ctx)(s, v, in)
+			return "with a limit of 2 from the second page, " + rest, cmp.Or(err, restErr)
+		}, `{"tags":["wood"],"limit":1}`),
 	)
 }
 

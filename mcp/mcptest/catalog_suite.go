@@ -72,7 +72,7 @@ func catalogChecks() []check[catalogProbe] {
 		run:  catalogCheckTagVisibility,
 	}, {
 		name: "paging",
-		rule: "pages are full, newest first with ties by id descending, and the last has no cursor",
+		rule: "pages are full, newest first with ties by id descending, a cursor works with any limit, and the last page has none",
 		cure: "order by time and id, put both in the cursor, and fetch one row more than the limit",
 		run:  catalogCheckPaging,
 	}, {

@@ -44,7 +44,7 @@ var catalogFlaws = map[string][]string{
 	"visible":           {"all visible", "everyone is admin"},
 	"tag-filters":       {"tags fold case", "all is any", "ignores status"},
 	"tag-visibility":    {"filters after paging", "keeps deleted"},
-	"paging":            {"oldest first", "ignores limit", "endless pages"},
+	"paging":            {"oldest first", "ignores limit", "endless pages", "cursor holds the limit"},
 	"bad-cursor":        {"ignores cursor", "cursor error of its own"},
 	"similarity":        {"other metric", "finds federated", "hides no embedding"},
 	"collection":        {"sorts members", "drops withheld members", "everyone is admin", "no relationships"},
@@ -170,9 +170,13 @@ func (f flawedCatalog) FindByTag(ctx context.Context, v catalog.Viewer, in catal
 		in.Cursor = ""
 	case "filters after paging":
 		reader.Caller.Superuser = true
+	case "cursor holds the limit":
+		in.Cursor = catalog.Cursor(strings.TrimPrefix(string(in.Cursor), strconv.Itoa(in.Limit)))
 	}
 	page, err := f.Catalog.FindByTag(ctx, reader, in)
 	switch {
+	case f.flaw == "cursor holds the limit" && page.Next != "":
+		page.Next = catalog.Cursor(strconv.Itoa(in.Limit)) + page.Next
 	case f.flaw == "oldest first":
 		slices.Reverse(page.Items)
 	case f.flaw == "cursor error of its own" && err != nil:

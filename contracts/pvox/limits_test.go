@@ -16,6 +16,7 @@ import (
 
 // The largest resolution has twenty candidates and a copy of the best.
 func TestTheSizeLimitIsAboveTheLargestResolution(t *testing.T) {
+	t.Parallel()
 	r := grown(t, size{candidates: 1, pages: pvox.MaxPages, regions: 64, children: 256, idLength: 128})
 	candidate := len(encoded(t, r.Candidates[0]))
 	largest := len(encoded(t, r)) + 19*(candidate+1)
@@ -34,6 +35,7 @@ func TestAnOversizedRecordIsRefusedUnread(t *testing.T) {
 }
 
 func TestCanonicalJSONLimits(t *testing.T) {
+	t.Parallel()
 	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
 	text := func(n int) string { return `"` + strings.Repeat("a", n) + `"` }
 	for name, c := range map[string]struct{ input, fault string }{

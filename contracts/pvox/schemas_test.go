@@ -1,13 +1,17 @@
 package pvox_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts/pvox"
@@ -51,44 +55,49 @@ func parser[T any]() conformance.Op {
 // schemaVectors holds each schema to the verdicts on which the reference's
 // schema and our parser agree. A snapshot lists those on which they do not.
 func schemaVectors(t *testing.T) {
-	var mu sync.Mutex
-	var differences []string
-	ran := 0
-	conformance.Each(t, "pvox-schema", func(t *testing.T, c conformance.Case) {
-		t.Parallel()
-		var in struct {
-			Schema string
-			Value  json.RawMessage
+	t.Parallel()
+	cases := conformance.Cases(t, "pvox-schema")
+	differences := make([]string, len(cases))
+	var ran atomic.Int64
+	t.Cleanup(func() {
+		if conformance.Bundled() && int(ran.Load()) == len(cases) { // not when -run picks some
+			slices.Sort(differences)
+			conformance.Snapshot(t, "pvox-schema-differences.txt", strings.Join(differences, ""))
 		}
-		require.NoError(t, json.Unmarshal(c.Input, &in))
-		require.Contains(t, publishedSchemas(), in.Schema)
-		ours := publishedSchemas()[in.Schema]
-
-		output, err := ours.parse(t, in.Value)
-		if err == nil {
-			require.NoError(t, ours.fits(t, output), "the output must fit")
-		}
-		agreed := (err == nil) == c.Accept
-		if agreed && c.Quirk == "" {
-			verdict := ours.fits(t, in.Value)
-			require.Equal(t, c.Accept, verdict == nil, "schema: %v\nparser: %v", verdict, err)
-		}
-
-		mu.Lock()
-		defer mu.Unlock()
-		if ran++; agreed {
-			return
-		}
-		verdict := "accepted"
-		if err != nil {
-			verdict = "refused: " + conformance.Faults(t, err)[0]
-		}
-		differences = append(differences, c.ID+" "+verdict+"\n")
 	})
-	if conformance.Bundled() && ran == len(conformance.Cases(t, "pvox-schema")) { // not when -run picks some
-		slices.Sort(differences)
-		conformance.Snapshot(t, "pvox-schema-differences.txt", strings.Join(differences, ""))
+	for i, c := range cases {
+		t.Run(c.ID, func(t *testing.T) {
+			t.Parallel()
+			differences[i] = schemaCase(t, c)
+			ran.Add(1)
+		})
 	}
+}
+
+// schemaCase returns the case's line of the snapshot, if it has one.
+func schemaCase(t *testing.T, c conformance.Case) string {
+	var in struct {
+		Schema string          `json:"schema"`
+		Value  json.RawMessage `json:"value"`
+	}
+	require.NoError(t, jsonv2.Unmarshal(c.Input, &in, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)))
+	ours, ok := publishedSchemas()[in.Schema]
+	require.True(t, ok, in.Schema)
+
+	output, err := ours.parse(t, in.Value)
+	if err == nil {
+		require.NoError(t, ours.fits(t, output), "the output must fit")
+	}
+	switch {
+	case err == nil && !c.Accept:
+		return c.ID + " accepted\n"
+	case err != nil && c.Accept:
+		return c.ID + " refused: " + conformance.Faults(t, err)[0] + "\n"
+	case c.Quirk == "" && !bytes.Equal(output, in.Value): // an unchanged value has just been judged
+		verdict := ours.fits(t, in.Value)
+		require.Equal(t, c.Accept, verdict == nil, "schema: %v\nparser: %v", verdict, err)
+	}
+	return ""
 }
 
 func TestDocuments(t *testing.T) {

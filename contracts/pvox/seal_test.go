@@ -70,6 +70,7 @@ func completedAssembly(t *testing.T) pvox.Resolution {
 }
 
 func TestAChangedFieldIsRefusedUntilSealedAgain(t *testing.T) {
+	t.Parallel()
 	original, random := completedAssembly(t), rand.New(rand.NewPCG(5, 2026))
 	for _, name := range slices.Sorted(maps.Keys(hashedFields)) {
 		for range 3 {
@@ -89,6 +90,7 @@ func TestAChangedFieldIsRefusedUntilSealedAgain(t *testing.T) {
 // Each hash that stands in a sealed resolution is changed in every copy at once,
 // which validation cannot see. Verify must see it.
 func TestVerifyCoversEveryHash(t *testing.T) {
+	t.Parallel()
 	data := string(encoded(t, completedAssembly(t)))
 	seen := map[string]bool{}
 	for text := range strings.SplitSeq(data, `"`) {
@@ -113,6 +115,7 @@ func TestVerifyNamesTheFalseHash(t *testing.T) {
 
 // The workload's hashes were computed by the reference.
 func TestSealAgreesWithTheReference(t *testing.T) {
+	t.Parallel()
 	want, err := schema.Parse[pvox.Resolution](conformance.Workload(t, "pvox-resolution"))
 	require.NoError(t, err)
 	require.NoError(t, pvox.Verify(want))

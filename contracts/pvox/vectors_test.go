@@ -14,6 +14,7 @@ import (
 )
 
 func TestVectors(t *testing.T) {
+	t.Parallel()
 	conformance.Run(t, map[string]conformance.Op{
 		"pvox-request":            typed[pvox.Request]("pvox-request"),
 		"pvox-asset-manifest":     typed[pvox.AssetManifest]("pvox-asset-manifest"),
@@ -71,7 +72,7 @@ func TestVectors(t *testing.T) {
 		})
 	}
 
-	schemaVectors(t)
+	t.Run("pvox-schema", schemaVectors)
 }
 
 func kind(tb testing.TB, name string) pvox.RecordKind {
@@ -158,12 +159,8 @@ func parseAndVerify[R pvox.Hashed](data []byte) error {
 	return pvox.Verify(record)
 }
 
-func canonicalOp(t *testing.T, input []byte) ([]byte, error) {
-	var text string
-	require.NoError(t, json.Unmarshal(input, &text))
+// canonicalOp takes JSON text as a string, whose lone surrogates must not be repaired.
+var canonicalOp = conformance.Function(func(text string) (string, error) {
 	canonical, err := pvox.CanonicalJSON([]byte(text))
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(string(canonical))
-}
+	return string(canonical), err
+})

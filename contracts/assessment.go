@@ -17,11 +17,11 @@ type MatchAssessment struct {
 	Assurance            Assurance       `json:"assurance,omitzero"`
 	HardConstraintPass   bool            `json:"hardConstraintPass"`
 	ExactMatch           bool            `json:"exactMatch"`
-	ReasonCodes          Tokens          `json:"reasonCodes"`
+	ReasonCodes          LaxIDs          `json:"reasonCodes"`
 	Ranker               RankerRef       `json:"ranker"`
 	FidelityWarnings     Phrases         `json:"fidelityWarnings,omitzero" default:"[]" null:"absent"`
 	Request              RequestSpec     `json:"request"`
-	CandidateID          Token           `json:"candidateId"`
+	CandidateID          LaxID           `json:"candidateId"`
 	CandidateContentHash Hash            `json:"candidateContentHash"`
 }
 
@@ -62,9 +62,9 @@ func (m *MatchAssessment) noteCeiling(f *schema.Faults) {
 
 // A RankerRef identifies the ranker and calibration behind an assessment.
 type RankerRef struct {
-	ID                 Token        `json:"id"`
+	ID                 LaxID        `json:"id"`
 	Version            Version      `json:"version"`
-	CalibrationID      Token        `json:"calibrationId"`
+	CalibrationID      LaxID        `json:"calibrationId"`
 	CalibrationVersion Version      `json:"calibrationVersion"`
 	EvidenceMode       EvidenceMode `json:"evidenceMode"`
 	AssuranceCeiling   Assurance    `json:"assuranceCeiling"`

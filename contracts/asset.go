@@ -22,7 +22,7 @@ func NewAssetRef(id AssetID, version ImmutableVersion, kind AssetKind, content H
 // Rules implements [schema.Ruler].
 func (r *AssetRef) Rules(f *schema.Faults) {
 	uri := ResourceURI{Template: CatalogManifestTemplate, AssetID: r.AssetID, Version: r.Version}
-	f.Equal(uri.Is(string(r.RuntimeManifestURI)), "/runtimeManifestUri", string(CatalogManifestTemplate)+" for this asset")
+	f.Equal(uri.Matches(string(r.RuntimeManifestURI)), "/runtimeManifestUri", string(CatalogManifestTemplate)+" for this asset")
 }
 
 // An AssetKind says whether an asset is one model or is made of others.

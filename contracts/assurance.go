@@ -22,12 +22,12 @@ type Score float64
 
 // The least scores for high and low assurance.
 const (
-	HighThreshold = 0.75
-	LowThreshold  = 0.5
+	HighAssuranceScore = 0.75
+	LowAssuranceScore  = 0.5
 )
 
 // Constraint implements [schema.Constrained].
-func (Score) Constraint() schema.Constraint { return schema.Number{Maximum: 1} }
+func (Score) Constraint() schema.Constraint { return schema.Range(0, 1) }
 
 // An EvidenceMode says what a ranker looks at.
 type EvidenceMode string
@@ -104,9 +104,9 @@ func (a AssuranceFactors) band() Assurance {
 // earned returns the band before the ceiling applies.
 func (a AssuranceFactors) earned() Assurance {
 	switch {
-	case a.ExactMatch || a.Score >= HighThreshold:
+	case a.ExactMatch || a.Score >= HighAssuranceScore:
 		return AssuranceHigh
-	case a.Score >= LowThreshold:
+	case a.Score >= LowAssuranceScore:
 		return AssuranceLow
 	}
 	return AssuranceNone

@@ -43,12 +43,12 @@ func (FileName) Constraint() schema.Constraint {
 // A RightsAttestation is the requester's statement about an attached file.
 // It is evidence for a rights review and authorizes nothing by itself.
 type RightsAttestation struct {
-	Basis                           RightsBasis `json:"basis" description:"Why the user may supply this file."`
-	PublicDemoRedistributionAllowed bool        `json:"publicDemoRedistributionAllowed" enum:"true" description:"The user says that it may be redistributed in public demos."`
-	DerivativeWorksAllowed          bool        `json:"derivativeWorksAllowed" enum:"true" description:"The user says that works may be derived from it."`
-	CommercialUseAllowed            bool        `json:"commercialUseAllowed" enum:"true" description:"The user says that it may be used commercially."`
-	LicenseID                       ID          `json:"licenseId,omitzero" description:"Such as CC-BY-4.0."`
-	Attribution                     *Credit     `json:"attribution,omitzero" minProperties:"1" description:"The credit that the licence asks for, if any."`
+	Basis                           RightsBasis          `json:"basis" description:"Why the user may supply this file."`
+	PublicDemoRedistributionAllowed bool                 `json:"publicDemoRedistributionAllowed" enum:"true" description:"The user says that it may be redistributed in public demos."`
+	DerivativeWorksAllowed          bool                 `json:"derivativeWorksAllowed" enum:"true" description:"The user says that works may be derived from it."`
+	CommercialUseAllowed            bool                 `json:"commercialUseAllowed" enum:"true" description:"The user says that it may be used commercially."`
+	LicenseID                       ID                   `json:"licenseId,omitzero" description:"Such as CC-BY-4.0."`
+	Attribution                     *AttestedAttribution `json:"attribution,omitzero" minProperties:"1" description:"The credit that the licence asks for, if any."`
 }
 
 // A RightsBasis says why a requester may supply a file.
@@ -66,8 +66,8 @@ func (RightsBasis) Constraint() schema.Constraint {
 	return schema.Enum(BasisRequesterOwned, BasisAuthorizedLicensee, BasisPublicDomain)
 }
 
-// A Credit is the attribution that a requester gives for an attached file.
-type Credit struct {
+// An AttestedAttribution is the credit that a requester gives for an attached file.
+type AttestedAttribution struct {
 	ModelTitle       Prose `json:"modelTitle,omitzero" maxLength:"160" description:"The work's title. No links."`
 	Creator          Prose `json:"creator,omitzero" maxLength:"160" description:"Who made it. No links."`
 	Notice           Prose `json:"notice,omitzero" maxLength:"500" description:"The notice to show with it. No links."`

@@ -11,7 +11,7 @@
 // uploaded file [SourceFile] and [RightsAttestation].
 //
 // Text comes in two kinds. In the version 1 records, white space is trimmed and
-// collapsed first: see [Text], [Phrase] and [Token]. In tool arguments and
+// collapsed first: see [Text], [Phrase] and [LaxID]. In tool arguments and
 // results, text is taken as written: see [Line], [Prose] and [ID]. Both count
 // lengths in UTF-16 code units, as the TypeScript implementation does.
 package contracts

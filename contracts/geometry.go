@@ -12,7 +12,7 @@ type Metres float64
 // Constraint implements [schema.Constrained].
 func (Metres) Constraint() schema.Constraint {
 	const epsilon = 0x1p-52
-	return schema.Number{Minimum: epsilon, Maximum: math.Inf(1)}
+	return schema.Range(epsilon, math.Inf(1))
 }
 
 // Bounds is an axis-aligned box, in metres.
@@ -42,16 +42,16 @@ type Dimensions struct {
 	Depth  Metres `json:"depth" description:"Along z."`
 }
 
-// Fill reports whether d is the extent of b, to within a micrometre or one part
+// Matches reports whether d is the extent of b, to within a micrometre or one part
 // in a million.
-func (d Dimensions) Fill(b Bounds) bool { return allClose(b.Dimensions().axes(), d.axes()) }
+func (d Dimensions) Matches(b Bounds) bool { return allClose(b.Dimensions().axes(), d.axes()) }
 
 func (d Dimensions) axes() [3]float64 {
 	return [3]float64{float64(d.Width), float64(d.Height), float64(d.Depth)}
 }
 
 func checkDimensions(d Dimensions, b Bounds, f *schema.Faults) {
-	f.Equal(d.Fill(b), "/dimensionsMetres", "the extent of boundsMetres on each axis")
+	f.Equal(d.Matches(b), "/dimensionsMetres", "the extent of boundsMetres on each axis")
 }
 
 // allClose compares on each axis, with a tolerance that only want decides.

@@ -26,11 +26,11 @@ func identifier() schema.String {
 	return name(`[0-9A-Za-z][0-9A-Za-z._:-]*`, `must start with a letter or digit and hold only those and "._:-"`)
 }
 
-// A Token is an [ID] once the white space around it is trimmed.
-type Token string
+// A LaxID is an [ID] once the white space around it is trimmed.
+type LaxID string
 
 // Constraint implements [schema.Constrained].
-func (Token) Constraint() schema.Constraint { return collapsed(identifier()) }
+func (LaxID) Constraint() schema.Constraint { return collapsed(identifier()) }
 
 // A Segment is one step of a resource URI: 1 to 128 letters, digits and "._~-",
 // other than "." and "..".

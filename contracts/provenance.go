@@ -5,7 +5,7 @@ import "github.com/assetmcp/assetmcp/contracts/schema"
 // Provenance says where a model's source came from.
 type Provenance struct {
 	Kind          ProvenanceKind `json:"kind"`
-	SourceID      Token          `json:"sourceId"`
+	SourceID      LaxID          `json:"sourceId"`
 	SourceAssetID SourceAssetID  `json:"sourceAssetId"`
 	SourcePageURI PublicURL      `json:"sourcePageUri,omitzero"`
 	ContentHash   Hash           `json:"contentHash"`

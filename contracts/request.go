@@ -10,7 +10,7 @@ type RequestSpec struct {
 	Query           Phrase          `json:"query" maxLength:"512" description:"The object wanted, in plain words, such as 'tall walnut bookcase'. No links."`
 	Revision        Revision        `json:"revision" description:"0 for a new request. The server counts it up on each retry."`
 	Locale          Locale          `json:"locale,omitzero" description:"BCP 47 language of the query, such as en-GB."`
-	RankerID        Token           `json:"rankerId,omitzero" description:"Use exactly this ranker, from list_model_search_rankers; no other is substituted. Leave out for the default."`
+	RankerID        LaxID           `json:"rankerId,omitzero" description:"Use exactly this ranker, from list_model_search_rankers; no other is substituted. Leave out for the default."`
 	HardConstraints HardConstraints `json:"hardConstraints" default:"{}" description:"Limits that a model must meet. Set only those that the user stated."`
 	SoftPreferences SoftPreferences `json:"softPreferences" default:"{}" description:"Wishes that affect ranking but exclude nothing. No links."`
 	Exclusions      Phrases         `json:"exclusions,omitzero" default:"[]" description:"What the model must not have or be, such as 'glass doors'."`
@@ -23,7 +23,7 @@ type Revision int
 const MaxRevision Revision = 3
 
 // Constraint implements [schema.Constrained].
-func (Revision) Constraint() schema.Constraint { return schema.Number{Maximum: float64(MaxRevision)} }
+func (Revision) Constraint() schema.Constraint { return schema.Range(0, float64(MaxRevision)) }
 
 // HardConstraints are the limits that a model must meet. The defaults are the
 // ceilings of the policy static-world-v1. Bounds and dimensions mean "equal

@@ -102,8 +102,8 @@ func (u ResourceURI) String() string {
 	return u.Template.fill(func(name string) string { return *u.variable(name) })
 }
 
-// Is reports whether s spells u.
-func (u ResourceURI) Is(s string) bool {
+// Matches reports whether s spells u.
+func (u ResourceURI) Matches(s string) bool {
 	other := ResourceURI{Template: u.Template}
 	return other.scan(s) && other == u
 }

@@ -20,7 +20,7 @@ func TestParseResourceURI(t *testing.T) {
 		got, err := contracts.ParseResourceURI(text)
 		require.NoError(t, err)
 		require.Equal(t, want, got)
-		require.False(t, got.Is(text+"x"))
+		require.False(t, got.Matches(text+"x"))
 	}
 	for text, want := range map[string]string{
 		"mcp://models/resolutions/":                       "/resolutionId minLength",
@@ -39,7 +39,7 @@ func FuzzResourceURI(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if uri, err := contracts.ParseResourceURI(text); err == nil {
 			require.Equal(t, text, uri.String())
-			require.True(t, uri.Is(text))
+			require.True(t, uri.Matches(text))
 			require.NotRegexp(t, `[%?#\\\s]|/\.\.?(/|$)`, text)
 		}
 		_, err := contracts.ParseResourceURI(text + "?sig=s3cr3t")

@@ -4,15 +4,15 @@ import "github.com/assetmcp/assetmcp/contracts/schema"
 
 // A RightsAssessment is a reviewer's decision on whether a source may be used.
 type RightsAssessment struct {
-	DecisionID        Token         `json:"decisionId"`
+	DecisionID        LaxID         `json:"decisionId"`
 	DecisionToken     SignedToken   `json:"decisionToken"`
-	PolicyID          Token         `json:"policyId"`
+	PolicyID          LaxID         `json:"policyId"`
 	PolicyVersion     Version       `json:"policyVersion"`
-	SourceID          Token         `json:"sourceId"`
+	SourceID          LaxID         `json:"sourceId"`
 	SourceAssetID     SourceAssetID `json:"sourceAssetId"`
 	SourceContentHash Hash          `json:"sourceContentHash"`
 	Status            RightsStatus  `json:"status"`
-	LicenseID         Token         `json:"licenseId"`
+	LicenseID         LaxID         `json:"licenseId"`
 	EvidencePageURI   PublicURL     `json:"evidencePageUri"`
 	Attribution       *Attribution  `json:"attribution,omitzero"`
 	ReviewedAt        LaxTimestamp  `json:"reviewedAt"`

@@ -60,11 +60,11 @@ type Lines []string
 // Constraint implements [schema.Constrained].
 func (Lines) Constraint() schema.Constraint { return list(line()) }
 
-// Tokens is like [Phrases], but each item is a [Token].
-type Tokens []string
+// LaxIDs is like [Phrases], but each item is a [LaxID].
+type LaxIDs []string
 
 // Constraint implements [schema.Constrained].
-func (Tokens) Constraint() schema.Constraint { return list(collapsed(identifier())) }
+func (LaxIDs) Constraint() schema.Constraint { return list(collapsed(identifier())) }
 
 // ReasonCodes is like [Lines], but each item is a [ReasonCode].
 type ReasonCodes []string

@@ -25,12 +25,12 @@ type Assessment struct {
 // [contracts.AssuranceFactors] gives, and no other.
 func (Assessment) Conditions() []schema.Condition {
 	exact := schema.Is("/exactMatch", true)
-	earnsHigh := schema.Any(exact, schema.AtLeast("/score", contracts.HighThreshold))
+	earnsHigh := schema.Any(exact, schema.AtLeast("/score", contracts.HighAssuranceScore))
 	isLow := schema.Is("/assurance", contracts.AssuranceLow)
 	return []schema.Condition{
 		contracts.ExactMatchCondition("/ranker/evidenceMode"),
 		schema.Is("/ranker/assuranceCeiling", contracts.AssuranceHigh, contracts.AssuranceLow),
-		schema.If(exact).Else(schema.AtLeast("/score", contracts.LowThreshold)),
+		schema.If(exact).Else(schema.AtLeast("/score", contracts.LowAssuranceScore)),
 		schema.If(earnsHigh, schema.Is("/ranker/assuranceCeiling", contracts.AssuranceHigh)).
 			Then(schema.Is("/assurance", contracts.AssuranceHigh)).
 			Else(isLow),

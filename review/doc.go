@@ -1,12 +1,12 @@
 // Package review holds the evidence for a candidate model and the four pictures
 // by which a person approves it.
 //
-//	envelope, err := review.New(subject, evidence, previews, originals)
+//	envelope, err := review.NewEnvelope(subject, evidence, previews, originals)
 //	err = envelope.CheckPreviews(previews, nil)
 //
-// [New] checks the images and computes their hashes and URIs, so that a host
-// never does. [Envelope.CheckPreviews] shows that four PNGs are the ones that an
-// envelope describes. A [Signer] issues tokens that tie a confirmation to them.
+// [NewEnvelope] checks the images and computes their hashes and URIs, so that a
+// host never does. [Envelope.CheckPreviews] shows that four PNGs are the ones
+// that it describes. A [Signer] issues tokens that tie a confirmation to them.
 //
 // [Evidence] ties three identities together: the hash of the source that was
 // scanned and licensed, the hash of the asset that was scored, and the hash of

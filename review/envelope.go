@@ -15,10 +15,10 @@ type Envelope struct {
 	Views [4]View `json:"reviewViews" description:"Front, left, top and isometric, in the order of the result's images."`
 }
 
-// New returns the checked review of subject. It checks the structure of every
-// image, without inflating its pixels (see [Options]), and fills in the views
+// NewEnvelope returns the checked review of subject. It checks the structure of every
+// image, without inflating its pixels (see [PNGOptions]), and fills in the views
 // from them. Faults in the images are under /previews and /originals.
-func New(subject Subject, evidence Evidence, previews, originals Images) (Envelope, error) {
+func NewEnvelope(subject Subject, evidence Evidence, previews, originals Images) (Envelope, error) {
 	var f schema.Faults
 	e := Envelope{Subject: subject, Evidence: evidence}
 	for i, kind := range contracts.ViewKinds() {
@@ -54,7 +54,7 @@ func (e *Envelope) Rules(f *schema.Faults) {
 	for i := range e.Views {
 		view := &e.Views[i]
 		f.InItem("/reviewViews", i, func() {
-			f.Equal(e.Subject.OriginalURI(view.Kind).Is(string(view.Original.URI)), "/original/uri", "the URI of this view of the subject")
+			f.Equal(e.Subject.OriginalURI(view.Kind).Matches(string(view.Original.URI)), "/original/uri", "the URI of this view of the subject")
 		})
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/assetmcp/assetmcp/review"
 )
 
-func ExampleNew() {
+func ExampleNewEnvelope() {
 	found, _ := mcptest.SearchOutput()
 	match := found.Matches[0]
 	previews, originals := four(black(512)), four(black(1024)) // from the host's renderer
 
-	envelope, err := review.New(match.Subject(), match.Evidence, previews, originals)
+	envelope, err := review.NewEnvelope(match.Subject(), match.Evidence, previews, originals)
 	fmt.Println(envelope.Views[2].Original.URI, err)
 
 	previews[3] = previews[3][:60]

@@ -30,12 +30,12 @@ type EncodedImage struct {
 	Height   int                `json:"height" const:"512"`
 }
 
-// Decode returns the bytes of four previews that come in view order.
+// DecodePreviews returns the bytes of four previews that come in view order.
 //
 // The base64 must be canonical, so that encoding the bytes gives it back: the
-// standard alphabet, padded, with no line breaks. Decode does not look at the
+// standard alphabet, padded, with no line breaks. DecodePreviews does not look at the
 // bytes; [Envelope.CheckPreviews] does.
-func Decode(encoded [4]EncodedImage) (Images, error) {
+func DecodePreviews(encoded [4]EncodedImage) (Images, error) {
 	encoded, err := schema.Normalize(encoded)
 	if err != nil {
 		return Images{}, err
@@ -60,7 +60,7 @@ func Decode(encoded [4]EncodedImage) (Images, error) {
 
 // CheckPreviews checks that each preview is a whole PNG of 512 by 512 pixels
 // whose SHA-256 is that of its view. A fault's path is the preview's index.
-func (e *Envelope) CheckPreviews(previews Images, opts *Options) error {
+func (e *Envelope) CheckPreviews(previews Images, opts *PNGOptions) error {
 	var f schema.Faults
 	for i, data := range previews {
 		f.InItem("", i, func() {
@@ -74,16 +74,16 @@ func (e *Envelope) CheckPreviews(previews Images, opts *Options) error {
 	return f.Err()
 }
 
-func checkPreview(data []byte, opts *Options) error {
+func checkPreview(data []byte, opts *PNGOptions) error {
 	return checkSquare(data, PreviewSize, MaxPreviewBytes, opts)
 }
 
 // CheckOriginal checks that data is a whole PNG of 1024 by 1024 pixels.
-func CheckOriginal(data []byte, opts *Options) error {
+func CheckOriginal(data []byte, opts *PNGOptions) error {
 	return checkSquare(data, OriginalSize, MaxOriginalBytes, opts)
 }
 
-func checkSquare(data []byte, size, maxBytes int, opts *Options) error {
+func checkSquare(data []byte, size, maxBytes int, opts *PNGOptions) error {
 	if len(data) > maxBytes {
 		return refusal(schema.CodeSize, fmt.Sprintf("must have at most %d bytes", maxBytes))
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/assetmcp/assetmcp/review/internal/pngfile"
 )
 
-// Options say how closely a PNG is checked. Nil options mean the zero value.
-type Options struct {
+// PNGOptions say how closely a PNG is checked. Nil options mean the zero value.
+type PNGOptions struct {
 	// Inflate also decompresses the pixels, and never more of them than the
 	// header allows. It makes a check about ten times slower.
 	Inflate bool
@@ -19,10 +19,10 @@ type Options struct {
 // the last. A refusal is a [*schema.Error].
 //
 // An image of more than 16,777,216 pixels is refused rather than inflated.
-func CheckPNG(data []byte, opts *Options) error { return checkPNG(data, 0, opts) }
+func CheckPNG(data []byte, opts *PNGOptions) error { return checkPNG(data, 0, opts) }
 
 // checkPNG also checks, unless size is 0, that the image is a square of that size.
-func checkPNG(data []byte, size int, opts *Options) error {
+func checkPNG(data []byte, size int, opts *PNGOptions) error {
 	file, err := pngfile.Parse(data)
 	if err == nil && size != 0 && (file.Width != size || file.Height != size) {
 		return refusal(schema.CodeMismatch, fmt.Sprintf("must be %d by %d pixels", size, size))

@@ -19,7 +19,7 @@ import (
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
 
-var inflate = &review.Options{Inflate: true}
+var inflate = &review.PNGOptions{Inflate: true}
 
 // TestPngSuite reads Willem van Schaik's test images, of which those whose names
 // start with x are corrupt.
@@ -32,7 +32,7 @@ func TestPngSuite(t *testing.T) {
 		require.NoError(t, err)
 		valid := !strings.HasPrefix(filepath.Base(file), "x")
 		counts[valid]++
-		for _, opts := range []*review.Options{nil, inflate} {
+		for _, opts := range []*review.PNGOptions{nil, inflate} {
 			err := review.CheckPNG(data, opts)
 			require.Equal(t, valid, err == nil, "%s: %v", filepath.Base(file), err)
 		}

@@ -21,13 +21,13 @@ func padded(size, bytes int) []byte {
 	return black(size, chunk("paDd", make([]byte, bytes-len(black(size, chunk("paDd", nil))))))
 }
 
-func TestNew(t *testing.T) {
+func TestNewEnvelope(t *testing.T) {
 	out, _ := mcptest.ResolutionOutput()
 	best := out.Resolution.BestCandidate
 	previews, originals := four(black(512)), four(black(1024))
 	previews[1], originals[1] = padded(512, review.MaxPreviewBytes), padded(1024, review.MaxOriginalBytes)
 
-	e, err := review.New(best.Subject(), best.Evidence, previews, originals)
+	e, err := review.NewEnvelope(best.Subject(), best.Evidence, previews, originals)
 	require.NoError(t, err)
 	require.NoError(t, e.CheckPreviews(previews, inflate))
 	require.Equal(t, originals.Hashes(), e.OriginalHashes())
@@ -44,15 +44,15 @@ func TestNew(t *testing.T) {
 	require.Equal(t, []string{"/0 mismatch", "/1 size", "/3 format"}, conformance.Faults(t, e.CheckPreviews(previews, nil)))
 
 	originals[1], originals[2] = padded(1024, review.MaxOriginalBytes+1), black(512)
-	_, err = review.New(best.Subject(), best.Evidence, previews, originals)
+	_, err = review.NewEnvelope(best.Subject(), best.Evidence, previews, originals)
 	require.Equal(t, []string{"/previews/1 size", "/originals/1 size", "/originals/2 mismatch", "/previews/3 format"}, conformance.Faults(t, err))
 
 	best.HardGates[2].Outcome = ""
-	_, err = review.New(best.Subject(), best.Evidence, four(black(512)), four(black(1024)))
+	_, err = review.NewEnvelope(best.Subject(), best.Evidence, four(black(512)), four(black(1024)))
 	require.Equal(t, []string{"/hardGates/2/outcome const"}, conformance.Faults(t, err), "a gate is never taken as passed")
 }
 
-func TestDecode(t *testing.T) {
+func TestDecodePreviews(t *testing.T) {
 	largest := base64.StdEncoding.EncodeToString(make([]byte, review.MaxPreviewBytes))
 	for data, want := range map[string]string{
 		largest: "", "AA==": "",
@@ -64,7 +64,7 @@ func TestDecode(t *testing.T) {
 			encoded[i] = review.EncodedImage{Kind: kind, Data: "AAAA"}
 		}
 		encoded[2].Data = data
-		images, err := review.Decode(encoded)
+		images, err := review.DecodePreviews(encoded)
 		if want == "" {
 			require.NoError(t, err)
 			require.Len(t, images[2], len(strings.TrimRight(data, "="))*6/8)

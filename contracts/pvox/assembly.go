@@ -83,14 +83,14 @@ func (t *Transform) Rules(f *schema.Faults) {
 type QuaternionPart float64
 
 // Constraint implements [schema.Constrained].
-func (QuaternionPart) Constraint() schema.Constraint { return schema.Number{Minimum: -1, Maximum: 1} }
+func (QuaternionPart) Constraint() schema.Constraint { return schema.Range(-1, 1) }
 
 // A ScaleFactor is above zero and at most [MaxCoordinate].
 type ScaleFactor float64
 
 // Constraint implements [schema.Constrained].
 func (ScaleFactor) Constraint() schema.Constraint {
-	return schema.Number{Minimum: math.SmallestNonzeroFloat64, Maximum: MaxCoordinate}
+	return schema.Range(math.SmallestNonzeroFloat64, MaxCoordinate)
 }
 
 func (m *ProcessingManifest) childCopies(c copier) {

@@ -34,7 +34,7 @@ type ConfirmationBinding struct {
 	CapabilityEvidenceSetHash  contracts.Hash             `json:"capabilityEvidenceSetHash"`
 	HardGates                  [7]GateEvidence            `json:"hardGates" uniqueBy:"kind"` // in the order of [GateKinds]
 	ViewSHA256s                [4]contracts.Hash          `json:"viewSha256s"`
-	RightsDecisionID           contracts.Token            `json:"rightsDecisionId"`
+	RightsDecisionID           contracts.LaxID            `json:"rightsDecisionId"`
 	FidelityEvidenceHash       contracts.Hash             `json:"fidelityEvidenceHash"`
 	PhysicalEvidenceHash       contracts.Hash             `json:"physicalEvidenceHash"`
 	RendererID                 Token                      `json:"rendererId" const:"gpu-renderer"`

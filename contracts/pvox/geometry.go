@@ -31,7 +31,7 @@ const MaxCoordinate = 1 << 20
 
 // Constraint implements [schema.Constrained].
 func (Coordinate) Constraint() schema.Constraint {
-	return schema.Number{Minimum: -MaxCoordinate, Maximum: MaxCoordinate}
+	return schema.Range(-MaxCoordinate, MaxCoordinate)
 }
 
 // A Vector is x, y and z.

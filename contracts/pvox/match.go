@@ -17,7 +17,7 @@ type MatchAssessment struct {
 // copies ties m to the candidate that it assesses.
 func (m *MatchAssessment) copies(c copier, in *Candidate) {
 	r := &in.Request
-	claim(c, "/candidateId", &m.CandidateID, contracts.Token(in.CandidateID), "the candidate's")
+	claim(c, "/candidateId", &m.CandidateID, contracts.LaxID(in.CandidateID), "the candidate's")
 	claim(c, "/candidateContentHash", &m.CandidateContentHash, in.AssetRef.ContentHash, "assetRef.contentHash")
 	mirror(c, "/requestSemanticProfileHash", &m.RequestSemanticProfileHash, r.RequestSemanticProfileHash, "the request's")
 	mirror(c, "/requestSemanticProfileCanonical", &m.RequestSemanticProfileCanonical, r.semanticProfile(), "the request's semantic profile")

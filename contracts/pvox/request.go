@@ -16,7 +16,7 @@ type Request struct {
 	Query                      contracts.Phrase          `json:"query" maxLength:"512"`
 	Revision                   contracts.Revision        `json:"revision"`
 	Locale                     contracts.Locale          `json:"locale,omitzero"`
-	RankerID                   contracts.Token           `json:"rankerId,omitzero"`
+	RankerID                   contracts.LaxID           `json:"rankerId,omitzero"`
 	HardConstraints            HardConstraints           `json:"hardConstraints" default:"{}" null:"absent"`
 	SoftPreferences            contracts.SoftPreferences `json:"softPreferences" default:"{}" null:"absent"`
 	Exclusions                 contracts.Phrases         `json:"exclusions,omitzero" default:"[]" null:"absent"`
@@ -72,7 +72,7 @@ func (c *HardConstraints) Rules(f *schema.Faults) {
 }
 
 func checkDimensions(f *schema.Faults, d contracts.Dimensions, b contracts.Bounds) {
-	f.Equal(d.Fill(b), "/dimensionsMetres", "the extent of boundsMetres on each axis")
+	f.Equal(d.Matches(b), "/dimensionsMetres", "the extent of boundsMetres on each axis")
 }
 
 // admit checks the technical profile of a candidate against c.

@@ -46,7 +46,7 @@ var hashedFields = map[string]func(r *pvox.Resolution, c *pvox.Candidate, n int)
 	"camera": func(_ *pvox.Resolution, c *pvox.Candidate, n int) {
 		c.RenderEvidence.CameraQualificationHash = hashOf(-n)
 	},
-	"licence": func(_ *pvox.Resolution, c *pvox.Candidate, n int) { c.Rights.LicenseID = contracts.Token(hashOf(n)) },
+	"licence": func(_ *pvox.Resolution, c *pvox.Candidate, n int) { c.Rights.LicenseID = contracts.LaxID(hashOf(n)) },
 	"score": func(_ *pvox.Resolution, c *pvox.Candidate, n int) {
 		c.Match.Score = contracts.Score(0.91 + 0.01/float64(n))
 	},

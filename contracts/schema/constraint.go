@@ -105,18 +105,25 @@ func (n *node) addPattern(p Pattern, wanted bool) error {
 	return err
 }
 
-// Number constrains a number to a range, both ends included.
-// Zero is a limit like any other, so set both; for none, use [math.Inf].
+// Number constrains a number. See [Range].
 type Number struct {
-	Description      string // for fields that have none of their own
-	Minimum, Maximum float64
+	Description string // for fields that have none of their own
+
+	minimum, maximum *float64
 }
+
+// Range returns the constraint that admits the numbers from minimum to maximum,
+// both included. An infinite end is no limit.
+func Range(minimum, maximum float64) Number { return Number{minimum: &minimum, maximum: &maximum} }
 
 func (c Number) apply(n *node) error {
 	if n.kind != kindNumber {
 		return errors.New("a Number constraint needs a numeric type")
 	}
-	n.description, n.minimum, n.maximum = c.Description, c.Minimum, c.Maximum
+	n.description = c.Description
+	if c.minimum != nil {
+		n.minimum, n.maximum = *c.minimum, *c.maximum
+	}
 	return nil
 }
 

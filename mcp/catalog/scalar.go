@@ -29,13 +29,13 @@ const maxSafeInteger = 1<<53 - 1
 type Ref int64
 
 // Constraint implements [schema.Constrained].
-func (Ref) Constraint() schema.Constraint { return schema.Number{Minimum: 1, Maximum: maxSafeInteger} }
+func (Ref) Constraint() schema.Constraint { return schema.Range(1, maxSafeInteger) }
 
 // A Count is an integer, zero or more.
 type Count int64
 
 // Constraint implements [schema.Constrained].
-func (Count) Constraint() schema.Constraint { return schema.Number{Maximum: maxSafeInteger} }
+func (Count) Constraint() schema.Constraint { return schema.Range(0, maxSafeInteger) }
 
 // A Time is an instant as RFC 3339 writes it. Its normal form is in UTC.
 // Leap seconds are refused.

@@ -67,11 +67,11 @@ func (a *asset) evidence(request contracts.RequestSpec, by ranker.Identity, scor
 	}
 	e := review.Evidence{
 		Assessment: must(review.AssessmentOf(contracts.MatchAssessment{
-			Score: score, HardConstraintPass: true, ReasonCodes: contracts.Tokens{"keyword-match"}, Request: request,
-			CandidateID: contracts.Token(a.identifier()), CandidateContentHash: a.ref.ContentHash,
+			Score: score, HardConstraintPass: true, ReasonCodes: contracts.LaxIDs{"keyword-match"}, Request: request,
+			CandidateID: contracts.LaxID(a.identifier()), CandidateContentHash: a.ref.ContentHash,
 			Ranker: contracts.RankerRef{
-				ID: contracts.Token(r.ID), Version: r.Version, EvidenceMode: r.EvidenceMode, AssuranceCeiling: r.AssuranceCeiling,
-				CalibrationID: contracts.Token(r.CalibrationID), CalibrationVersion: r.CalibrationVersion,
+				ID: contracts.LaxID(r.ID), Version: r.Version, EvidenceMode: r.EvidenceMode, AssuranceCeiling: r.AssuranceCeiling,
+				CalibrationID: contracts.LaxID(r.CalibrationID), CalibrationVersion: r.CalibrationVersion,
 			},
 		})),
 		Provenance: source,
@@ -96,7 +96,7 @@ func (a *asset) evidence(request contracts.RequestSpec, by ranker.Identity, scor
 
 func (a *asset) review(subject review.Subject, evidence review.Evidence) *review.Envelope {
 	previews, originals := a.pictures()
-	return new(must(review.New(subject, evidence, previews, originals)))
+	return new(must(review.NewEnvelope(subject, evidence, previews, originals)))
 }
 
 func must[T any](v T, err error) T {

@@ -119,7 +119,7 @@ type scored struct {
 func (b *Backend) find(request contracts.RequestSpec) []scored {
 	var found []scored
 	for _, a := range b.promoted {
-		if score := a.score(request); score >= contracts.LowThreshold {
+		if score := a.score(request); score >= contracts.LowAssuranceScore {
 			found = append(found, scored{a, score})
 		}
 	}

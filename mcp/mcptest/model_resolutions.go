@@ -60,7 +60,7 @@ func (b *Backend) look(r *resolution, id contracts.Segment, attempts int) {
 		found = []scored{{r.upload, r.upload.score(r.Request)}}
 	}
 	if i := slices.IndexFunc(found, func(f scored) bool {
-		return f.score >= contracts.LowThreshold && !slices.Contains(r.excluded, f.asset)
+		return f.score >= contracts.LowAssuranceScore && !slices.Contains(r.excluded, f.asset)
 	}); i >= 0 {
 		b.offer(r, found[i], selection.Selected.Identity)
 	}

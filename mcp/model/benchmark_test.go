@@ -38,7 +38,7 @@ func BenchmarkReview(b *testing.B) {
 	b.Run("assetmcp", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			previews, err := review.Decode(encoded)
+			previews, err := review.DecodePreviews(encoded)
 			if err == nil {
 				_, err = out.Result(previews)
 			}

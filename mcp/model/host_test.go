@@ -222,7 +222,7 @@ func (h *host) resolution(tool string, args []byte) model.ResolutionOutput {
 }
 
 // offer returns a new resolution that awaits confirmation. The ranker may be empty.
-func (h *host) offer(rankerID contracts.Token) model.ResolutionOutput {
+func (h *host) offer(rankerID contracts.LaxID) model.ResolutionOutput {
 	h.t.Helper()
 	request := mcptest.Request()
 	request.RankerID = rankerID

@@ -50,7 +50,7 @@ func TestASearchAnswersItsInput(t *testing.T) {
 
 func TestAnUnavailableRankerIsAResult(t *testing.T) {
 	h := newHost(t)
-	for id, reason := range map[contracts.Token]contracts.ReasonCode{mcptest.RankerNotReady: "not-calibrated", "default": ranker.ReasonNotRegistered} {
+	for id, reason := range map[contracts.LaxID]contracts.ReasonCode{mcptest.RankerNotReady: "not-calibrated", "default": ranker.ReasonNotRegistered} {
 		in := model.SearchInput{Request: mcptest.Request()}
 		in.Request.RankerID = id
 		result := h.call(model.ToolSearch, mcptest.JSON(in))

@@ -68,7 +68,7 @@ func (s *server) original(ctx context.Context, call Call, uri contracts.Resource
 	}
 	// A confirmation repeats these hashes, so the pictures must be those.
 	if shown := r.Output.Review; shown != nil && slices.ContainsFunc(shown.Views[:], func(v review.View) bool {
-		return uri.Is(string(v.Original.URI)) && v.Original.SHA256 != contracts.HashOf(png)
+		return uri.Matches(string(v.Original.URI)) && v.Original.SHA256 != contracts.HashOf(png)
 	}) {
 		return nil, errors.New("model: the original does not have the hash that its review gives")
 	}

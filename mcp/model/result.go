@@ -27,7 +27,7 @@ func (o ResolutionOutput) Result(previews review.Images) (mcp.Result, error) {
 
 // ReviewResult is the Result method for an output that is still JSON, such as a
 // stored or captured one. The named tool must be one that gives reviews, and the
-// output must have one. For previews in base64, see [review.Decode].
+// output must have one. For previews in base64, see [review.DecodePreviews].
 //
 // A refusal is a [*schema.Error], with faults in the previews under /content.
 func ReviewResult(tool string, output []byte, previews review.Images) (mcp.Result, error) {
@@ -66,7 +66,7 @@ func result[Out reviewed](out Out, previews review.Images, err error) (mcp.Resul
 	return mcp.NewResult(output, images...), nil
 }
 
-func imageBlocks(e *review.Envelope, previews review.Images, opts *review.Options) ([]mcp.Content, error) {
+func imageBlocks(e *review.Envelope, previews review.Images, opts *review.PNGOptions) ([]mcp.Content, error) {
 	var f schema.Faults
 	if f.Include("/content", e.CheckPreviews(previews, opts)); f.Err() != nil {
 		return nil, f.Err()

@@ -34,7 +34,7 @@ type Options struct {
 	Requester func(mcp.Caller) string
 
 	// Images says how closely previews and originals are checked.
-	Images review.Options
+	Images review.PNGOptions
 }
 
 // Tools returns the eight tools and five resource templates, served by backend.

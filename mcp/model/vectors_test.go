@@ -43,7 +43,7 @@ func reviewResult(_ *testing.T, input []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	previews, err := review.Decode(in.Images)
+	previews, err := review.DecodePreviews(in.Images)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func TestSomeoneElsesIsMissing(t *testing.T) {
 }
 
 func TestConfirmRepeatsWhatWasShown(t *testing.T) {
-	for _, rankerID := range []contracts.Token{mcptest.RankerDefault, mcptest.RankerTextOnly} {
+	for _, rankerID := range []contracts.LaxID{mcptest.RankerDefault, mcptest.RankerTextOnly} {
 		h := newHost(t)
 		shown := h.offer(rankerID)
 		good := mcptest.ConfirmInput(shown, "k")
@@ -105,7 +105,7 @@ func TestConfirmRepeatsWhatWasShown(t *testing.T) {
 
 func TestRetryAnswersThisRevisionsQuestions(t *testing.T) {
 	for name, c := range map[string]struct {
-		rankerID  contracts.Token // the text-only one leads to the question "details"
+		rankerID  contracts.LaxID // the text-only one leads to the question "details"
 		questions string
 		faults    []string
 	}{

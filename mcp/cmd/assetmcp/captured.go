@@ -108,5 +108,5 @@ func decodePreviews(blocks []block) (review.Images, error) {
 	if err := f.Err(); err != nil {
 		return review.Images{}, err
 	}
-	return review.Decode(encoded)
+	return review.DecodePreviews(encoded)
 }

@@ -17,23 +17,20 @@ import (
 // Faults in the record itself are under /record; the others have the output's
 // paths. No hash is recomputed: for that, see [pvox.Verify].
 func CheckAgreement(out ResolutionOutput, record pvox.Resolution) error {
-	_, err := agreeing(out, record)
-	return err
-}
-
-const ofRecord = "that of the PVOX record"
-
-// agreeing returns the record normalized, if it agrees with out.
-func agreeing(out ResolutionOutput, record pvox.Resolution) (pvox.Resolution, error) {
 	var f schema.Faults
 	out, err := schema.Normalize(out)
 	f.Include("", err)
 	record, err = schema.Normalize(record)
-	if f.Include("/record", err); f.Err() != nil {
-		return record, f.Err()
+	if f.Include("/record", err); f.Err() == nil {
+		out.checkAgreement(&record, &f)
 	}
+	return f.Err()
+}
 
-	r := &out.Resolution
+const ofRecord = "that of the PVOX record"
+
+func (o *ResolutionOutput) checkAgreement(record *pvox.Resolution, f *schema.Faults) {
+	r := &o.Resolution
 	f.Equal(r.ResolutionID == contracts.Segment(record.ResolutionID), "/resolution/resolutionId", ofRecord)
 	f.Equal(r.RequestRevision == record.Request.Revision, "/resolution/requestRevision", ofRecord)
 	f.Equal(r.State == record.State.V1(), "/resolution/state", ofRecord)
@@ -43,10 +40,9 @@ func agreeing(out ResolutionOutput, record pvox.Resolution) (pvox.Resolution, er
 	case best == nil || !best.Confirmable():
 		f.Add("/resolution/bestCandidate", schema.CodeForbidden, "must be absent unless the PVOX record has a confirmable best candidate")
 	default:
-		f.In("/resolution/bestCandidate", func() { r.BestCandidate.checkAgreement(best, &f) })
-		f.Equal(out.Review == nil || out.Review.OriginalHashes() == best.ViewHashes(), "/review/reviewViews", "the PVOX record's views in their original.sha256")
+		f.In("/resolution/bestCandidate", func() { r.BestCandidate.checkAgreement(best, f) })
+		f.Equal(o.Review == nil || o.Review.OriginalHashes() == best.ViewHashes(), "/review/reviewViews", "the PVOX record's views in their original.sha256")
 	}
-	return record, f.Err()
 }
 
 func (c *Candidate) checkAgreement(record *pvox.Candidate, f *schema.Faults) {
@@ -70,9 +66,5 @@ func (r Record) body() (json.RawMessage, error) {
 	if r.V2 == nil {
 		return schema.Marshal(r.Output.Resolution)
 	}
-	record, err := agreeing(r.Output, *r.V2)
-	if err != nil {
-		return nil, err
-	}
-	return schema.Marshal(record)
+	return schema.Marshal(*r.V2)
 }

@@ -154,4 +154,7 @@ func TestResourcesServePVOXRecords(t *testing.T) {
 	b.record.V2 = new(mcptest.PVOXResolution(pvox.StatePromoting))
 	_, err = read(resolution)
 	require.Error(t, err, "a record that disagrees with the tools is not served")
+	result, err := reg.Call(t.Context(), mcptest.Caller("ada"), model.ToolConfirm, mcptest.JSON(mcptest.ConfirmInput(b.record.Output, "key")))
+	require.NoError(t, err)
+	require.ErrorContains(t, result.Refusal.Cause, "/resolution/state must equal that of the PVOX record", "nor confirmed")
 }

@@ -16,8 +16,8 @@ type Record struct {
 	Output  ResolutionOutput      // as ToolGet returns it
 	PVOX    bool                  // whether its best candidate is a PVOX model
 
-	// V2, if set, is the PVOX record behind Output, and implies PVOX. It is what
-	// the resolution's resource serves, once it has passed [CheckAgreement].
+	// V2, if set, is the PVOX record behind Output, and implies PVOX. The two must
+	// pass [CheckAgreement], and V2 is then what the resolution's resource serves.
 	V2 *pvox.Resolution
 }
 
@@ -36,6 +36,13 @@ func (r Record) Check(id contracts.Segment, requester string) (Record, error) {
 	f.Include("/request", err)
 	r.Output, err = schema.Normalize(r.Output)
 	f.Include("", err)
+	if r.V2 != nil {
+		v2, err := schema.Normalize(*r.V2)
+		f.Include("/record", err)
+		if r.V2 = &v2; f.Err() == nil {
+			r.Output.checkAgreement(r.V2, &f)
+		}
+	}
 	if f.Err() == nil {
 		r.Output.Resolution.checkID(id, &f)
 		r.Output.Resolution.checkRanker(r.Request, &f)

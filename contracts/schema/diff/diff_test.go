@@ -86,6 +86,10 @@ func TestSameOnBothSides(t *testing.T) {
 		"order and spelling": {`{"required":["a","b"],"enum":[1,{"a":1,"b":2}]}`, `{"enum":[{"b":2,"a":1},1.0],"required":["b","a"]}`, ""},
 		"moved to $defs":     {`{"items":` + box + `,"not":` + ball + `}`, `{"items":{"$ref":"#/$defs/a%20b"},"not":{"$ref":"#/$defs/c"},"$defs":{"a b":` + box + `,"c":` + ball + `}}`, ""},
 		"branches reordered": {`{"oneOf":[` + box + `,` + ball + `]}`, `{"anyOf":[` + ball + `,` + box + `]}`, ""},
+		"sets in a rule":     {`{"not":{"enum":[1,2],"type":["number","null"]},"if":{"required":["a","b"]}}`, `{"not":{"enum":[2,1],"type":["null","number"]},"if":{"required":["b","a"]}}`, ""},
+		"set changed":        {`{"not":{"enum":[1,2]}}`, `{"not":{"enum":[2,3]}}`, "unsure"},
+		"rules reordered":    {`{"anyOf":[{"required":["a"]},{"required":["b"]}]}`, `{"anyOf":[{"required":["b"]},{"required":["a"]}]}`, ""},
+		"reordered, changed": {`{"not":{"anyOf":[{"$ref":"#/$defs/a"},false]},"$defs":{"a":{"const":1}}}`, `{"not":{"anyOf":[false,{"$ref":"#/$defs/a"}]},"$defs":{"a":{"const":2}}}`, "unsure"},
 		"enum as constants":  {`{"enum":["a","b",null]}`, `{"anyOf":[{"const":"b"},{"const":"a"},{"type":"null"}]}`, ""},
 		"default dialect":    {`{"$schema":"https://json-schema.org/draft/2020-12/schema"}`, `{"minLength":0}`, ""},
 		"prose":              {`{"description":"a"}`, `{"description":"b"}`, "prose"},
@@ -109,6 +113,12 @@ func TestSameOnBothSides(t *testing.T) {
 			assert.Equal(t, c.want, summary(t, diff.Output, c.before, c.after))
 		})
 	}
+}
+
+func TestChangedNotReadsAsAChange(t *testing.T) {
+	changes, err := diff.Input([]byte(`{"not":{"const":1}}`), []byte(`{"not":{"const":2}}`))
+	require.NoError(t, err)
+	assert.Equal(t, []diff.Change{{Class: diff.Unsure, Message: `keyword "not" changed`}}, changes)
 }
 
 func TestNotASchema(t *testing.T) {

@@ -163,7 +163,7 @@ func lacking(a, b []rule, same func(a, b rule) bool) []rule {
 }
 
 func (r rule) label() string {
-	if r.restricts {
+	if r.restricts && r.name != "not" && r.name != "if" { // "not changed" would say the opposite
 		return r.name
 	}
 	return "keyword " + quote([]*tree.Value{tree.NewString(r.name)})

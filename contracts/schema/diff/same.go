@@ -78,8 +78,14 @@ func (m matcher) keyword(s pair[*tree.Value], keyword string) bool {
 			return m.schemas(targets)
 		}
 		return !m.docs.before.Bundled && !m.docs.after.Bundled && values.before.Key() == values.after.Key()
+	case isSet(keyword, values):
+		return !differ(both(values, (*tree.Value).Items))
 	case tree.Holds(keyword) == tree.NoSchemas:
 		return values.before.Key() == values.after.Key()
+	case keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf":
+		if branches, ok := m.reordered(values); ok {
+			return !slices.ContainsFunc(branches, func(b pair[*tree.Value]) bool { return !m.schemas(b) })
+		}
 	}
 	others := make(map[string]*tree.Value)
 	for step, sub := range tree.Subschemas(tree.Member{Name: keyword, Value: values.after}) {
@@ -92,4 +98,30 @@ func (m matcher) keyword(s pair[*tree.Value], keyword string) bool {
 		delete(others, step)
 	}
 	return len(others) == 0
+}
+
+// isSet reports whether both values are lists whose order means nothing.
+func isSet(keyword string, values pair[*tree.Value]) bool {
+	return (keyword == "enum" || keyword == "required" || keyword == "type") && values.before.Is(tree.Array) && values.after.Is(tree.Array)
+}
+
+// reordered pairs the branches of two lists that differ in order at most.
+// Branches written alike may still refer to definitions that changed.
+func (m matcher) reordered(lists pair[*tree.Value]) (branches []pair[*tree.Value], ok bool) {
+	unpaired := make(map[string][]*tree.Value)
+	for _, after := range lists.after.Items() {
+		key := after.Key()
+		m.budget -= len(key) / 64
+		unpaired[key] = append(unpaired[key], after)
+	}
+	for _, before := range lists.before.Items() {
+		key := before.Key()
+		m.budget -= len(key) / 64
+		if len(unpaired[key]) == 0 {
+			return nil, false
+		}
+		branches = append(branches, pair[*tree.Value]{before, unpaired[key][0]})
+		unpaired[key] = unpaired[key][1:]
+	}
+	return branches, len(branches) > 0 && len(branches) == len(lists.after.Items())
 }

@@ -149,7 +149,13 @@ func (g *Guard) settle(ctx context.Context, key Key, held Record) (result []byte
 func (g *Guard) swap(ctx context.Context, key Key, prev, next []byte) error {
 	ctx, cancel := g.storeContext(ctx)
 	defer cancel()
-	return g.store.Swap(ctx, key, prev, next)
+	err := g.store.Swap(ctx, key, prev, next)
+	if err != nil && ctx.Err() == nil {
+		// A connection that died during the run should not cost its result, and
+		// repeating a swap that did land changes nothing.
+		err = g.store.Swap(ctx, key, prev, next)
+	}
+	return err
 }
 
 // write is a swap whose failure does not change the call's answer.

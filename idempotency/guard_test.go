@@ -287,3 +287,27 @@ func TestConcurrentCallsRunOnce(t *testing.T) {
 		assert.EqualValues(t, 1, runs[i].Load())
 	}
 }
+
+// A droppedConnection is a store whose first swap fails.
+type droppedConnection struct {
+	idempotency.Store
+	reconnected bool
+}
+
+func (s *droppedConnection) Swap(ctx context.Context, key idempotency.Key, prev, next []byte) error {
+	if !s.reconnected {
+		s.reconnected = true
+		return errBoom
+	}
+	return s.Store.Swap(ctx, key, prev, next)
+}
+
+func TestResultSurvivesADroppedConnection(t *testing.T) {
+	guard, err := idempotency.NewGuard(&droppedConnection{Store: idempotency.NewMemoryStore(nil)}, nil)
+	require.NoError(t, err)
+	for _, fresh := range []string{"first", "second"} {
+		result, _, err := guard.Do(t.Context(), key, idempotency.Sum("test", nil), returns(fresh))
+		require.NoError(t, err)
+		assert.Equal(t, "first", string(result))
+	}
+}

@@ -52,8 +52,8 @@ func Parse(data []byte) (*Listing, error) {
 		return l, nil
 	}
 	result := members(data)
-	if result["result"] != nil {
-		result = members(result["result"])
+	if inner := members(result["result"]); inner != nil {
+		result = inner
 	} else if result["error"] != nil {
 		return nil, errors.New("listing: the response is a JSON-RPC error, not a result")
 	}

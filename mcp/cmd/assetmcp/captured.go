@@ -33,7 +33,7 @@ func under(path string, err error) error {
 // and returns the structured content normalized. Paths start at the file's root.
 func (t tool) checkCaptured(data []byte) ([]byte, error) {
 	switch top := members(data); {
-	case top["jsonrpc"] != nil && top["error"] != nil:
+	case top["jsonrpc"] != nil && top["error"] != nil && string(top["error"]) != "null":
 		return nil, refusal("/error", schema.CodeForbidden, "must be absent: a call that failed has no output")
 	case top["jsonrpc"] != nil:
 		output, err := t.checkResult(members(top["result"]))

@@ -71,8 +71,8 @@ func dispatch(c *console, args []string) error {
 		return wrongCall("name a command")
 	}
 	name, args := args[0], args[1:]
-	if slices.Contains([]string{"help", "--help", "-help", "-h"}, name) {
-		if len(args) == 0 {
+	if isHelp(name) {
+		if len(args) == 0 || isHelp(args[0]) {
 			writeOverview(c.stdout)
 			return nil
 		}
@@ -88,6 +88,8 @@ func dispatch(c *console, args []string) error {
 	}
 	return err
 }
+
+func isHelp(arg string) bool { return slices.Contains([]string{"help", "--help", "-help", "-h"}, arg) }
 
 func (cmd command) run(c *console, args []string) error {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)

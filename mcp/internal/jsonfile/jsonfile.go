@@ -97,6 +97,8 @@ func whyInvalid(before, rest []byte) string {
 	switch {
 	case size == 1 && (r == utf8.RuneError || r == 0):
 		return "not UTF-8 text; save the file as UTF-8"
+	case len(before) == 0 && (bytes.HasPrefix(rest, []byte("event:")) || bytes.HasPrefix(rest, []byte("data:"))):
+		return `this is an event stream; keep only the JSON after "data:"`
 	case r == '/' || r == '#':
 		return "JSON has no comments"
 	case r == '`':

@@ -32,12 +32,11 @@ type Listing struct {
 
 // Parse reads a tools/list or resources/templates/list result, an object that
 // holds both lists, a JSON-RPC response with any of these, or a bare array of
-// descriptors. A byte-order mark is honoured. Broken JSON gives a [*SyntaxError].
+// descriptors. A byte-order mark is honoured. The error for broken JSON has its
+// line and column, and quotes no input.
 func Parse(data []byte) (*Listing, error) {
 	data, err := jsonfile.Decode(data)
-	if syntax, ok := errors.AsType[*jsonfile.SyntaxError](err); ok {
-		return nil, (*SyntaxError)(syntax)
-	} else if err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("listing: %w", err)
 	}
 	l := new(Listing)
@@ -65,16 +64,6 @@ func Parse(data []byte) (*Listing, error) {
 		return nil, errors.New(`listing: want an array of descriptors, or an object whose "tools" or "resourceTemplates" is one`)
 	}
 	return l, nil
-}
-
-// A SyntaxError says where a listing stops being JSON. It quotes no input.
-type SyntaxError struct {
-	Line, Column int // from 1; columns count characters
-	Reason       string
-}
-
-func (e *SyntaxError) Error() string {
-	return "listing: " + (*jsonfile.SyntaxError)(e).Error()
 }
 
 // decode reports whether raw is a T, which null is not.

@@ -51,8 +51,6 @@ func TestSyntaxErrors(t *testing.T) {
 		"[]\n\n []":                 "line 3, column 2: more follows the end of the JSON",
 	} {
 		_, err := listing.Parse([]byte(data))
-		var syntax *listing.SyntaxError
-		require.ErrorAs(t, err, &syntax, data)
 		assert.EqualError(t, err, "listing: "+want)
 	}
 }

@@ -6,17 +6,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"flag"
-	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/assetmcp/assetmcp/examples/internal/gosdkhost"
+	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/examples/postgres"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
@@ -28,23 +27,25 @@ import (
 var local = mcp.Caller{Subject: "local"}
 
 func main() {
-	addr := flag.String("http", "", "serve HTTP at `ADDR`, not standard input and output; :8080 means 127.0.0.1:8080")
-	portable := flag.Bool("portable", false, "list the tools in the form that every client accepts")
-	schemas := flag.Bool("schemas", false, "print each action's id and schemas, and exit")
-	if flag.Parse(); flag.NArg() > 0 {
-		flag.Usage()
-		os.Exit(2)
-	}
-	var err error
-	if *schemas {
-		err = printSchemas()
-	} else {
-		err = run(*addr, *portable)
-	}
-	if err != nil && !errors.Is(err, context.Canceled) {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+	var schemas bool
+	var actions *action.Set
+	host.Program{
+		SDK:   gosdkhost.New("assetmcp-calculator"),
+		Local: local,
+		Flags: func(flags *flag.FlagSet) {
+			flags.BoolVar(&schemas, "schemas", false, "print each action's id and schemas, and exit")
+		},
+		Families: func(ctx context.Context) (_ []mcp.Family, err error) {
+			if schemas {
+				return nil, cmp.Or(printSchemas(), host.ErrDone)
+			}
+			if actions, err = openActions(ctx); err != nil {
+				return nil, err
+			}
+			return []mcp.Family{actions.Tools()}, nil
+		},
+		Routes: func(mux *http.ServeMux, caller func(*http.Request) mcp.Caller) { mount(mux, actions, caller) },
+	}.Main()
 }
 
 func printSchemas() error {
@@ -57,31 +58,18 @@ func printSchemas() error {
 	return encoder.Encode(schemas)
 }
 
-func run(addr string, portable bool) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+// openActions returns the plugin's actions, whose store lasts as long as ctx.
+func openActions(ctx context.Context) (*action.Set, error) {
 	opts := options()
 	if url := os.Getenv("ASSETMCP_POSTGRES_URL"); url != "" {
 		store, err := postgres.OpenActionStore(ctx, url)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		defer store.Close()
+		context.AfterFunc(ctx, store.Close)
 		opts.Store = store
 	}
-	actions, err := action.NewSet(opts, plugin())
-	if err != nil {
-		return err
-	}
-	reg, err := mcp.NewRegistry(&mcp.Options{Portable: portable, Observe: logFailure}, actions.Tools())
-	if err != nil {
-		return err
-	}
-	sdk := gosdkhost.New("assetmcp-calculator")
-	if addr == "" {
-		return sdk.ServeStream(ctx, reg, local, os.Stdin, os.Stdout)
-	}
-	return serveHTTP(ctx, addr, actions, reg, sdk.Handler(reg))
+	return action.NewSet(opts, plugin())
 }
 
 // options returns the host's part. Its one user may rename the plan, but not
@@ -99,12 +87,6 @@ func options() *action.Options {
 			slog.InfoContext(ctx, "card", "title", card.Title, "draft", card.DraftID)
 			return nil
 		},
-		Observe: logFailure,
-	}
-}
-
-func logFailure(ctx context.Context, e mcp.Event) {
-	if e.Cause != nil {
-		slog.ErrorContext(ctx, "failed", "method", e.Method, "tool", e.Tool, "code", e.Code, "cause", e.Cause)
+		Observe: host.Observer(slog.Default()),
 	}
 }

@@ -198,7 +198,11 @@ func serveFaulty(t *testing.T) (origin string) {
 	gate, err := host.Gate("http://127.0.0.1", reg, tokens.Verify,
 		sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{Stateless: true}))
 	require.NoError(t, err)
-	handler := routes(actions, &tokens, gate)
+	handler := http.NewServeMux()
+	handler.Handle("/", gate)
+	mount(handler, actions, func(r *http.Request) mcp.Caller {
+		return tokens.Verify(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	})
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := impatient(r.Context())
 		defer cancel()

@@ -47,7 +47,14 @@ type Program struct {
 	// Families returns the tools, once the flags are parsed. Its context ends
 	// when serving has.
 	Families func(context.Context) ([]mcp.Family, error)
+
+	// Routes, if set, adds the program's own routes under -http, after Families.
+	// caller gives the holder of a request's token, or the anonymous caller.
+	Routes func(mux *http.ServeMux, caller func(*http.Request) mcp.Caller)
 }
+
+// ErrDone is what Families returns to end the program well, without serving.
+var ErrDone = errors.New("nothing to serve")
 
 // errUsage is a wrong command line, which has been reported.
 var errUsage = errors.New("wrong usage")
@@ -68,7 +75,7 @@ func (p Program) Main() {
 // Run serves as args say, until ctx ends.
 func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error {
 	var web webFlags
-	opts := &mcp.Options{Observe: observer(slog.New(slog.NewTextHandler(stderr, nil)))}
+	opts := &mcp.Options{Observe: Observer(slog.New(slog.NewTextHandler(stderr, nil)))}
 	flags := flag.NewFlagSet(filepath.Base(os.Args[0]), flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.StringVar(&web.addr, "http", "", "serve HTTP at `ADDR`, not standard input and output; :8080 means 127.0.0.1:8080")
@@ -95,7 +102,9 @@ func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error
 	defer closeStores()
 	stopWatching := context.AfterFunc(ctx, closeStores)
 	families, err := p.Families(storesCtx)
-	if stopWatching(); err != nil {
+	if stopWatching(); errors.Is(err, ErrDone) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	if web.addr != "" {
@@ -111,8 +120,8 @@ func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error
 	return nil
 }
 
-// observer logs what a client is not told: repairs, and why a request failed.
-func observer(log *slog.Logger) func(context.Context, mcp.Event) {
+// Observer logs what a client is not told: repairs, and why a request failed.
+func Observer(log *slog.Logger) func(context.Context, mcp.Event) {
 	return func(ctx context.Context, e mcp.Event) {
 		if len(e.Repairs) > 0 {
 			log.InfoContext(ctx, "repaired", "tool", e.Tool, "changes", e.Repairs)

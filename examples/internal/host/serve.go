@@ -46,13 +46,18 @@ func (p Program) serveHTTP(ctx context.Context, web webFlags, opts *mcp.Options,
 	if err != nil {
 		return err
 	}
+	mux := http.NewServeMux()
+	mux.Handle("/", gate)
+	if p.Routes != nil {
+		p.Routes(mux, func(r *http.Request) mcp.Caller { return tokens.Verify(bearerToken(r)) })
+	}
 	if web.tokens == "" {
 		token := rand.Text()
 		tokens.Add(token, p.Local)
 		fmt.Fprintln(stderr, "bearer token:", token)
 	}
 	fmt.Fprintln(stderr, "serving", local+Path)
-	return serve(ctx, listener, gate)
+	return serve(ctx, listener, mux)
 }
 
 // listen takes an address with no host for loopback, not for every interface.

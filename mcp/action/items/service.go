@@ -12,7 +12,6 @@ package items
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/mcp"
@@ -38,6 +37,9 @@ func NewService(store Store, access Access) *Service { return &Service{store, ac
 // List returns the matching items, each with its readable fields.
 func (s *Service) List(ctx context.Context, collection string, q Query) ([]Item, error) {
 	q.Filters = slices.Clone(q.Filters)
+	for i, f := range q.Filters {
+		q.Filters[i].Value = indirect(f.Value)
+	}
 	return s.read(ctx, Selection{Collection: collection, Query: q})
 }
 
@@ -129,7 +131,7 @@ func (s *Service) write(ctx context.Context, writes []Write) ([]*Item, error) {
 		return nil, err
 	}
 	for i := range writes {
-		writes[i].Fields = maps.Clone(writes[i].Fields) // what is checked is what is written
+		writes[i].Fields = writes[i].Fields.detach() // what is checked is what is written
 		if err := v.allowWrite(writes[i]); err != nil {
 			return nil, err
 		}

@@ -234,3 +234,16 @@ func TestFaultyStoreFailsClosed(t *testing.T) {
 	assert.Equal(t, mcp.CodeUnavailable, code(overHTTP(store, ada).Get(t.Context(), "shelves", "1")))
 	assert.Equal(t, mcp.CodeUnavailable, code(overHTTP(store, root).Create(t.Context(), "shelves", nil)))
 }
+
+func TestStoreGetsValuesNotTheHandlersPointers(t *testing.T) {
+	store := newStore(nil)
+	s, name, room := overHTTP(store, root), "Ash", "r"
+	fields := items.Fields{"name": &name, "room": &room, "cost": (*int)(nil)}
+	require.Equal(t, allowed, code(s.Update(t.Context(), "shelves", "2", fields)))
+	assert.Equal(t, []string{"Ash Vault"}, labels(t, s, where("name", items.Equal, &name)))
+	assert.Same(t, &name, fields["name"])
+
+	name, room, fields["cost"] = "changed", "changed", 1
+	assert.Equal(t, items.Fields{"id": "2", "name": "Ash", "room": "r", "cost": nil}, store.Rows["shelves"]["2"])
+	assert.Equal(t, denied, code(s.Update(t.Context(), "shelves", "2", items.Fields{"room": &fields})))
+}

@@ -36,7 +36,13 @@ type Item struct {
 	Fields Fields // the primary key among them
 }
 
-// Fields holds values by field name. Their types are the store's.
+// Fields holds values by field name. As with the arguments of database/sql, their
+// types are the store's, since its data model is known only at run time.
+//
+// A nullable input can be passed as it is, here and in a [Filter]: the store gets
+// nil for a nil pointer, and the value for a pointer to a string, number or bool.
+// Lists and other compound values are not copied, so a store that keeps one, or
+// returns one that it keeps, must copy it.
 type Fields map[string]any
 
 // A Query narrows and orders a list. The zero Query lists every item.

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,7 +81,7 @@ func (v view) allowWrite(w Write) error {
 			return denied("The caller may not write one of these fields.")
 		case isRelation && v.fields(Read, relation.To) == nil:
 			return denied("The caller may not set a relation to a collection that it cannot read.")
-		case isRelation && !isKey(value):
+		case isRelation && value != nil && !isStringOrNumber(reflect.ValueOf(value)):
 			// A store might take an object for a write to the other collection.
 			return denied("A relation can be set only to a key.")
 		}
@@ -91,10 +92,30 @@ func (v view) allowWrite(w Write) error {
 	return nil
 }
 
-// isKey reports whether value is null, a string or a number, or points to one.
-func isKey(value any) bool {
-	v := reflect.Indirect(reflect.ValueOf(value))
-	return !v.IsValid() || v.Kind() == reflect.String || v.CanInt() || v.CanUint() || v.CanFloat()
+// detach returns a copy of f that holds no pointer to a handler's scalar.
+func (f Fields) detach() Fields {
+	own := maps.Clone(f)
+	for field, value := range own {
+		own[field] = indirect(value)
+	}
+	return own
+}
+
+// indirect returns nil for a nil pointer, what a pointer to a scalar points to,
+// and any other value as it is.
+func indirect(value any) any {
+	switch v := reflect.ValueOf(value); {
+	case v.Kind() != reflect.Pointer:
+	case v.IsNil():
+		return nil
+	case v.Elem().Kind() == reflect.Bool || isStringOrNumber(v.Elem()):
+		return v.Elem().Interface()
+	}
+	return value
+}
+
+func isStringOrNumber(v reflect.Value) bool {
+	return v.Kind() == reflect.String || v.CanInt() || v.CanUint() || v.CanFloat()
 }
 
 // only returns item with just the given fields.

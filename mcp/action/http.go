@@ -24,8 +24,8 @@ type Response struct {
 	Body   []byte
 }
 
-// Post answers a POST to path, which is an action's route with or without a
-// final "/index". It reads at most one byte over [MaxInput] from body.
+// Post answers a POST to path, which is an action's route, less a final
+// "/index" or not. It reads at most one byte over [MaxInput] from body.
 //
 // A host whose sessions are cookies must guard the route against cross-site
 // requests, as net/http's CrossOriginProtection does.

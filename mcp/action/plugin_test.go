@@ -143,3 +143,12 @@ func TestPortableListingHasNoFinding(t *testing.T) {
 	assert.Len(t, parsed.Tools, 2)
 	assert.Empty(t, listing.Lint(parsed))
 }
+
+func TestShortRouteNeverHidesADeclaredOne(t *testing.T) {
+	one, two := action.New(spec("/props/a/index"), echo[none]), action.New(spec("/props/a/index/index"), echo[none])
+	for _, h := range []*host{newHost(t, one, two), newHost(t, two, one)} {
+		for path, id := range map[string]string{"a": "a", "a/index": "a", "a/index/index": "a-index"} {
+			assert.Equal(t, id, overHTTP(t.Context(), h, ada, path, "{}").at("actionId"), path)
+		}
+	}
+}

@@ -151,6 +151,9 @@ func (p *openProposal) execute(ctx context.Context) (State, error) {
 			Faults: []schema.Fault{{Path: "/target", Code: CodeTargetChanged, Rule: "must be as it was in the preview"}},
 		}
 	}
+	if isOver(ctx) {
+		return Failed, timedOut(ctx)
+	}
 	if err := awaitError(ctx, func() error { return p.provider.Send(ctx, p.link, w, p.Fingerprint) }); err != nil {
 		return Uncertain, &mcp.Error{Code: mcp.CodeOutcomeUnknown, Hint: hintLook, Cause: err}
 	}

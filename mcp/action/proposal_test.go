@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -260,4 +261,34 @@ func TestListingFailsWhenTheConnectionCannotBeChecked(t *testing.T) {
 	h.serve(props(proposing(trashNotes, withGoogle)))
 	_, err := h.reg.List(t.Context(), ada)
 	assert.Equal(t, 500, action.Status(mcp.Refusal(err)))
+}
+
+// lastMoment is a context whose deadline passes as a preview returns, and whose
+// timer is late.
+type lastMoment struct {
+	context.Context
+	connection.Provider
+	over atomic.Bool
+}
+
+func (m *lastMoment) Deadline() (time.Time, bool) {
+	if m.over.Load() {
+		return time.Unix(0, 0), true
+	}
+	return time.Now().Add(time.Second), true
+}
+
+func (m *lastMoment) Preview(ctx context.Context, link connection.Link, w connection.Write) (connection.Preview, error) {
+	defer m.over.Store(true)
+	return m.Provider.Preview(ctx, link, w)
+}
+
+func TestProposalOutOfTimeBeforeSendingHasFailed(t *testing.T) {
+	h := newHost(t, proposing(trashNotes, withGoogle))
+	id, moment := h.propose(), &lastMoment{Context: t.Context(), Provider: &h.provider}
+	h.opts.Connections[connection.Google] = moment
+	h.serve(props())
+	replyOf(h.set.ConfirmProposal(moment, ada, id)).is(t, 504, mcp.CodeUnavailable)
+	assert.Equal(t, "failed", h.state(id))
+	assert.Empty(t, h.provider.Sent())
 }

@@ -344,3 +344,19 @@ func FuzzPost(f *testing.F) {
 		require.Equal(t, r, overHTTP(t.Context(), h, ada, "x", r.at("input")))
 	})
 }
+
+func TestEnumOfOneValueTakesLimits(t *testing.T) {
+	type stool struct {
+		Legs int    `json:"legs" enum:"3" minimum:"1"`
+		Wood string `json:"wood" enum:"oak" maxLength:"8"`
+	}
+	declared := action.New(spec("/props/x"), echo[stool])
+	schemas, err := props(declared).Schemas()
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"legs":{"type":"integer","const":3},"wood":{"type":"string","const":"oak"}}`,
+		reply{body: string(schemas[0].Input)}.at("properties"))
+
+	h := newHost(t, declared)
+	overMCP(t.Context(), h, ada, "x", `{"legs":3,"wood":"oak"}`).is(t, 200, "")
+	assert.Equal(t, 400, overMCP(t.Context(), h, ada, "x", `{"legs":4,"wood":"oak"}`).status)
+}

@@ -76,7 +76,11 @@ func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
 		if missing := s.opts.missing(e); missing != "" {
 			errs = append(errs, fmt.Errorf("action %q: it needs Options.%s", e.Route, missing))
 		}
-		s.routes[e.Route], s.routes[strings.TrimSuffix(e.Route, "/index")] = e, e
+		s.routes[e.Route] = e
+		// A declared route comes before the short form of another.
+		if short := strings.TrimSuffix(e.Route, "/index"); s.routes[short] == nil {
+			s.routes[short] = e
+		}
 	}
 	err := errors.Join(errs...)
 	if err == nil {

@@ -18,7 +18,11 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	enum, hasEnum := sf.Tag.Lookup("enum")
+	var values []string
+	if enum, ok := sf.Tag.Lookup("enum"); ok {
+		values = strings.Split(enum, ",")
+	}
+	isAnyOf := len(values) > 1 || sf.Type.Kind() == reflect.Pointer || isUnion(sf.Type)
 	for _, key := range keys {
 		isLimit := slices.Contains(strings.Fields(limitTags), key)
 		switch {
@@ -27,14 +31,10 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 			return 0, fmt.Errorf("tag %s: an action has no such tag; use one of: json title description enum %s", key, limitTags)
 		case isBlank(sf.Tag.Get(key)):
 			return 0, fmt.Errorf("tag %s: is blank; give it a value or remove it", key)
-		case isLimit && (hasEnum || sf.Type.Kind() == reflect.Pointer || isUnion(sf.Type)):
-			return 0, fmt.Errorf("tag %s: does not apply to a pointer, an enum or a Union; remove it", key)
+		case isLimit && isAnyOf:
+			return 0, fmt.Errorf("tag %s: does not apply to a pointer, an enum of several values or a Union; remove it", key)
 		}
 	}
-	if !hasEnum {
-		return 0, nil
-	}
-	values := strings.Split(enum, ",")
 	if slices.ContainsFunc(values, isBlank) {
 		return 0, errors.New("tag enum: has a blank value; remove the extra comma")
 	}

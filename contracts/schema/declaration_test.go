@@ -73,6 +73,12 @@ func TestCompileNamesTheMistake(t *testing.T) {
 		"tag enum: the value must be": schema.Compile[struct {
 			A wood `enum:"oak,elm"`
 		}](),
+		"3 is in the enum, but the value must be at least 4": schema.Compile[struct {
+			A *int `enum:"5,3" minimum:"4"`
+		}](),
+		`"oak" is in the enum`: schema.Compile[struct {
+			A wood `minLength:"4"`
+		}](),
 		"differs in ECMAScript": schema.Compile[struct {
 			A string `pattern:"\\s"`
 		}](),

@@ -30,6 +30,9 @@ func (fd *field) applyTags(tag reflect.StructTag) error {
 		}
 		rest = strings.TrimSpace(after[len(quoted):])
 	}
+	if err := fd.node.checkLiterals(); err != nil {
+		return err
+	}
 	if text, ok := tag.Lookup("default"); ok {
 		if err := fd.setDefault(text); err != nil {
 			return fmt.Errorf("tag default: %w", err)
@@ -175,6 +178,29 @@ func (n *node) setEnum(texts []string) error {
 		enum = append(enum, literalOf(v))
 	}
 	n.enum = enum
+	return nil
+}
+
+// checkLiterals holds each value of an enum against the limits beside it. The
+// checks and the schema use the enum alone, so it must be the narrower rule.
+func (n *node) checkLiterals() error {
+	if n.kind == kindPointer {
+		n = n.elem
+	}
+	if n.kind > kindString {
+		return nil
+	}
+	open := n.variant()
+	open.enum = nil
+	for _, literal := range n.enum {
+		text, ok := literal.(string)
+		if !ok {
+			text = spell(literal)
+		}
+		if _, err := open.parseTagValue(text); err != nil {
+			return fmt.Errorf("%s is in the enum, but %w; remove one of the two", spell(literal), err)
+		}
+	}
 	return nil
 }
 

@@ -263,14 +263,13 @@ func (n *node) checkUnique(v reflect.Value, f *Faults) {
 	if !n.unique || v.Len() < 2 {
 		return
 	}
-	seen := map[string]bool{}
+	seen := map[string]struct{}{}
 	for i := 0; i < v.Len() && !f.full(); i++ {
-		id := n.identity(v.Index(i))
-		if seen[id] {
+		distinct := len(seen)
+		if seen[n.identity(v.Index(i))] = struct{}{}; len(seen) == distinct {
 			path, rule := n.uniqueRule()
 			f.Add("/"+strconv.Itoa(i)+path, CodeUniqueItems, rule)
 		}
-		seen[id] = true
 	}
 }
 

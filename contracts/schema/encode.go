@@ -113,12 +113,6 @@ func (e *encoder) separate() {
 	}
 }
 
-func (e *encoder) key(name string) {
-	e.separate()
-	e.string(name)
-	e.buf = append(e.buf, ':')
-}
-
 func (e *encoder) list(n *node, v reflect.Value) {
 	e.buf = append(e.buf, '[')
 	for i := range v.Len() {
@@ -134,7 +128,9 @@ func (e *encoder) object(n *node, v reflect.Value) {
 	e.buf = append(e.buf, '{')
 	for _, key := range sortedKeys(v) {
 		mark := len(e.faults.list)
-		e.key(key.String())
+		e.separate()
+		e.string(key.String())
+		e.buf = append(e.buf, ':')
 		e.value(n.elem, copyOf(v.MapIndex(key)))
 		e.faults.prefixKey(mark, key.String())
 	}
@@ -152,7 +148,8 @@ func (e *encoder) record(n *node, v reflect.Value) {
 			}
 		}
 		mark := len(e.faults.list)
-		e.key(fd.name)
+		e.separate()
+		e.buf = append(append(e.buf, fd.quoted...), ':')
 		e.value(fd.node, value)
 		e.faults.prefix(mark, fd.pointer)
 	}

@@ -13,7 +13,7 @@ const ruleOnce = "must occur only once"
 
 // value reads the next JSON value into the addressable, zero v.
 func (p *parser) value(n *node, v reflect.Value) {
-	switch k := p.dec.PeekKind(); {
+	switch k := p.peek(); {
 	case k == '"' && n.kind == kindString:
 		p.string(n, v)
 	case k == '0' && n.kind == kindNumber:
@@ -145,13 +145,14 @@ func (p *parser) record(n *node, v reflect.Value) {
 	start, base := len(p.faults.list), len(p.seen)
 	p.seen = append(p.seen, make([]bool, len(n.fields))...)
 	for next := 0; p.more(); {
-		key, ok := p.text()
+		quoted, ok := p.literal()
 		if !ok {
 			break
 		}
 		// Keys mostly come in the order declared.
 		i := next
-		if i >= len(n.fields) || n.fields[i].name != string(key) {
+		if i >= len(n.fields) || n.fields[i].quoted != string(quoted) {
+			key := p.unquote(quoted)
 			if i, ok = n.byName[string(key)]; !ok {
 				p.unknown(n, string(key))
 				continue
@@ -243,7 +244,9 @@ func (p *parser) raw(v reflect.Value) {
 
 func (p *parser) union(n *node, v reflect.Value) {
 	depth := p.dec.StackDepth()
-	p.token()
+	if !p.token() {
+		return
+	}
 	if alt := p.discriminate(n, p.data[p.dec.InputOffset()-1:]); alt != nil {
 		p.record(alt.value(), allocate(alt.of(v)))
 		return

@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"runtime"
 	"strings"
@@ -72,6 +73,10 @@ func TestParseRefuses(t *testing.T) {
 		`"tags":["\ud800"]`:                 "/tags/0 syntax",
 		"\"tags\":[\"\xff\"]":               "/tags/0 syntax",
 		`"tags":["a",]`:                     "/tags syntax",
+		`"tags":["a":"b"]`:                  "/tags/1 syntax",
+		`"tags":[,"a"]`:                     "/tags/0 syntax",
+		`"wood","oak"`:                      "/wood syntax",
+		`"wood":"oak":"x"`:                  " syntax",
 		`"corner":[1]`:                      "/corner minItems",
 		`"corner":[1,2,3]`:                  "/corner maxItems",
 		`"corner":[9007199254740992,0]`:     "/corner/0 maximum",
@@ -103,6 +108,21 @@ func TestParseRefuses(t *testing.T) {
 		_, err := schema.Parse[order]([]byte(input))
 		require.Equal(t, []string{want}, conformance.Faults(t, err), input)
 	}
+}
+
+// Every way of putting one separator wrong, or of adding one, is a syntax fault.
+func TestSeparatorsAreChecked(t *testing.T) {
+	for i := range len(fullOrder) {
+		for _, separator := range []string{",", ":"} {
+			for _, input := range []string{fullOrder[:i] + separator + fullOrder[i:], fullOrder[:i] + separator + fullOrder[i+1:]} {
+				if _, err := schema.Parse[order]([]byte(input)); !json.Valid([]byte(input)) {
+					require.ErrorContains(t, err, "(syntax)", input)
+				}
+			}
+		}
+	}
+	_, err := schema.Parse[shape]([]byte(`,{"kind":"ball","radius":1}`))
+	require.Equal(t, []string{" syntax"}, conformance.Faults(t, err))
 }
 
 func TestEveryFaultIsListed(t *testing.T) {

@@ -94,6 +94,21 @@ func (p *parser) fail(err error) {
 		"must be well-formed JSON in UTF-8, with no byte-order mark or lone surrogate; it breaks at line %d, column %d", line, column))
 }
 
+// peek returns the kind of the next token. Most come right behind a separator,
+// and the decoder need not look at those twice: it checks the separator when it
+// reads them.
+func (p *parser) peek() jsontext.Kind {
+	if rest := p.data[p.dec.InputOffset():]; len(rest) > 1 && (rest[0] == ':' || rest[0] == ',') {
+		switch c := rest[1]; {
+		case c == '"' || c == '{' || c == '[':
+			return jsontext.Kind(c)
+		case '0' <= c && c <= '9':
+			return '0'
+		}
+	}
+	return p.dec.PeekKind()
+}
+
 // token consumes one token.
 func (p *parser) token() bool {
 	_, err := p.dec.ReadToken()
@@ -150,7 +165,7 @@ func (p *parser) more() bool {
 	if p.stopped() {
 		return false
 	}
-	if k := p.dec.PeekKind(); k != '}' && k != ']' && k != 0 {
+	if k := p.peek(); k != '}' && k != ']' && k != 0 {
 		return true
 	}
 	p.token()

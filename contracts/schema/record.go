@@ -7,11 +7,14 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A field is one key of a record, or one alternative of a union.
 type field struct {
 	name               string
+	quoted             string // name as a JSON string
 	pointer            string // name as a JSON Pointer
 	title, description string
 	index              []int
@@ -109,7 +112,11 @@ func (p planner) member(n *node, sf reflect.StructField) error {
 		return err
 	}
 	fd := &field{name: cmp.Or(name, sf.Name), index: sf.Index, node: plan, optional: options != ""}
-	fd.pointer = "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(fd.name)
+	quoted, err := jsontext.AppendQuote(nil, fd.name)
+	if err != nil {
+		return errors.New("a key must be valid UTF-8")
+	}
+	fd.quoted, fd.pointer = string(quoted), "/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(fd.name)
 	if err := fd.applyTags(sf.Tag); err != nil {
 		return err
 	}

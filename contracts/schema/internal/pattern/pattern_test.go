@@ -35,7 +35,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		for range 30 {
 			s := ""
 			for range r.IntN(6) {
-				s += letters[r.IntN(len(letters))]
+				s += strings.Repeat(letters[r.IntN(len(letters))], 1+r.IntN(2)*r.IntN(2)*r.IntN(20))
 			}
 			if want := re.MatchString(s); p.Match(s) != want {
 				t.Fatalf("%q on %q: want %v", expr, s, want)

@@ -33,9 +33,12 @@ const (
 func (t *table) match(s string) bool {
 	at, row := uint8(start), &t.states[start]
 	for i := 0; i < len(s); i++ {
-		// Staying put is the common case, and lets the processor run ahead.
 		next := row.byByte[s[i]]
 		if next == at {
+			// A state that stays put once mostly does so for a long run.
+			for i+8 < len(s) && row.keeps(s[i+1:i+9], at) {
+				i += 8
+			}
 			continue
 		}
 		if next == undecided {
@@ -49,6 +52,12 @@ func (t *table) match(s string) bool {
 		at, row = next, &t.states[next]
 	}
 	return row.accepts
+}
+
+// keeps reports whether each of eight bytes leads back to s, whose number is id.
+func (s *state) keeps(b string, id uint8) bool {
+	t := &s.byByte
+	return (t[b[7]]^id)|(t[b[6]]^id)|(t[b[5]]^id)|(t[b[4]]^id)|(t[b[3]]^id)|(t[b[2]]^id)|(t[b[1]]^id)|(t[b[0]]^id) == 0
 }
 
 func (t *table) rangeOf(r rune) int {

@@ -43,7 +43,7 @@ func rewrittenURL(maxLength int) schema.String {
 func serializeURL(s string) (string, error) {
 	rest, fragment, hasFragment := strings.Cut(s[len(https):], "#")
 	rest, query, hasQuery := strings.Cut(rest, "?")
-	hostPort, path, _ := strings.Cut(rest, "/")
+	hostPort, path, hasPath := strings.Cut(rest, "/")
 	a, err := parseAuthority(hostPort)
 	if err != nil {
 		return "", err
@@ -52,21 +52,23 @@ func serializeURL(s string) (string, error) {
 		return "", errors.New(`must not have an IPv6 address or an "xn--" label as its host`)
 	}
 
-	b := append(append(make([]byte, 0, 256), https...), a.host...)
+	host := a.host
 	if a.port != httpsPort {
-		b = strconv.AppendInt(append(b, ':'), int64(a.port), 10)
+		host += ":" + strconv.Itoa(a.port)
 	}
-	b = appendEscaped(append(b, '/'), resolveDots(strings.ReplaceAll(path, `\`, "/")), inPath)
-	if hasQuery {
-		b = appendEscaped(append(b, '?'), query, inQuery)
-	}
-	if hasFragment {
-		b = appendEscaped(append(b, '#'), fragment, inFragment)
-	}
-	if string(b) == s {
+	newPath := escape(resolveDots(strings.ReplaceAll(path, `\`, "/")), inPath)
+	newQuery, newFragment := escape(query, inQuery), escape(fragment, inFragment)
+	if host == hostPort && hasPath && newPath == path && newQuery == query && newFragment == fragment {
 		return s, nil
 	}
-	return string(b), nil
+	s = https + host + "/" + newPath
+	if hasQuery {
+		s += "?" + newQuery
+	}
+	if hasFragment {
+		s += "#" + newFragment
+	}
+	return s, nil
 }
 
 // resolveDots removes the dot segments of a path that has no leading slash.
@@ -107,15 +109,17 @@ var escapedIn = [utf8.RuneSelf]uint8{
 	'\'': inQuery,
 }
 
-// appendEscaped appends s as that part of a URL.
-func appendEscaped(b []byte, s string, part uint8) []byte {
-	const digits = "0123456789ABCDEF"
-	for _, c := range []byte(s) {
-		if c >= utf8.RuneSelf || escapedIn[c]&part != 0 {
-			b = append(b, '%', digits[c>>4], digits[c&0xf])
-		} else {
-			b = append(b, c)
+// escape percent-encodes s as that part of a URL.
+func escape(s string, part uint8) string {
+	var b []byte
+	done := 0
+	for i := range len(s) {
+		if c := s[i]; c >= utf8.RuneSelf || escapedIn[c]&part != 0 {
+			b, done = fmt.Appendf(append(b, s[done:i]...), "%%%02X", c), i+1
 		}
 	}
-	return b
+	if b == nil {
+		return s
+	}
+	return string(b) + s[done:]
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -98,17 +99,26 @@ func (p *parser) number(n *node, v reflect.Value) {
 }
 
 // toFloat returns the double nearest a JSON number, or an infinity.
+//
+// Up to 15 digits and a power of ten that small are both exact in a double, so
+// one division rounds a plain decimal correctly.
 func toFloat(raw []byte) float64 {
 	const exactDigits = 15
-	whole := 0.0
+	digits, scale, sign := int64(0), 0, 1.0
 	for i, c := range raw {
-		if c < '0' || c > '9' || i == exactDigits {
+		switch {
+		case i == exactDigits || c == 'e' || c == 'E':
 			x, _ := strconv.ParseFloat(string(raw), 64)
 			return x
+		case c == '-':
+			sign = -1
+		case c == '.':
+			scale = len(raw) - i - 1
+		default:
+			digits = digits*10 + int64(c-'0')
 		}
-		whole = whole*10 + float64(c-'0')
 	}
-	return whole
+	return sign * float64(digits) / math.Pow10(scale)
 }
 
 func (p *parser) list(n *node, v reflect.Value) {

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,6 +19,14 @@ import (
 
 // with returns the least order with more members.
 func with(members string) []byte { return []byte(`{"name":"a","note":null,` + members + `}`) }
+
+func balls(radii ...int) string {
+	var items []string
+	for _, radius := range radii {
+		items = append(items, ballOfSize(radius))
+	}
+	return strings.Join(items, ",")
+}
 
 func TestParseNormalizes(t *testing.T) {
 	normalize := conformance.Normalizer(schema.Parse[order])
@@ -45,30 +56,31 @@ func TestParseNormalizes(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for members, want := range map[string]string{
-		`"format":"v2"`:                     "/format const",
-		`"format":""`:                       "/format const",
-		`"name":"b"`:                        "/name duplicateKey",
-		`"Name":"b"`:                        "/Name additionalProperties",
-		`"other":null`:                      "/other additionalProperties",
-		`"count":0`:                         "/count minimum",
-		`"count":10`:                        "/count maximum",
-		`"count":1.5`:                       "/count type",
-		`"count":"5"`:                       "/count type",
-		`"count":null`:                      "/count type",
-		`"spare":null`:                      "/spare type",
-		`"spare":256`:                       "/spare maximum",
-		`"spare":-1`:                        "/spare minimum",
-		`"price":1e400`:                     "/price type",
-		`"weight":-1e39`:                    "/weight minimum",
-		`"agreed":false`:                    "/agreed const",
-		`"wood":"Oak"`:                      "/wood enum",
-		`"code":" A "`:                      "/code minLength",
-		`"code":"A😀😀"`:                      "/code maxLength",
-		`"code":"AZ"`:                       "/code pattern",
-		`"code":"G1"`:                       "/code pattern",
-		`"code":"A!"`:                       "/code format",
-		`"tags":["a","b","c","d",[5]]`:      "/tags maxItems",
-		`"tags":["a","b","a"]`:              "/tags/2 uniqueItems",
+		`"format":"v2"`:                "/format const",
+		`"format":""`:                  "/format const",
+		`"name":"b"`:                   "/name duplicateKey",
+		`"Name":"b"`:                   "/Name additionalProperties",
+		`"other":null`:                 "/other additionalProperties",
+		`"count":0`:                    "/count minimum",
+		`"count":10`:                   "/count maximum",
+		`"count":1.5`:                  "/count type",
+		`"count":"5"`:                  "/count type",
+		`"count":null`:                 "/count type",
+		`"spare":null`:                 "/spare type",
+		`"spare":256`:                  "/spare maximum",
+		`"spare":-1`:                   "/spare minimum",
+		`"price":1e400`:                "/price type",
+		`"weight":-1e39`:               "/weight minimum",
+		`"agreed":false`:               "/agreed const",
+		`"wood":"Oak"`:                 "/wood enum",
+		`"code":" A "`:                 "/code minLength",
+		`"code":"A😀😀"`:                 "/code maxLength",
+		`"code":"AZ"`:                  "/code pattern",
+		`"code":"G1"`:                  "/code pattern",
+		`"code":"A!"`:                  "/code format",
+		`"tags":["a","b","c","d",[5]]`: "/tags maxItems",
+		`"tags":["a","b","a"]`:         "/tags/2 uniqueItems",
+		`"shapes":[` + balls(1, 2, 3, 4, 5, 6, 5) + `]`: "/shapes/6 uniqueItems",
 		`"tags":[null]`:                     "/tags/0 type",
 		`"tags":["\ud800"]`:                 "/tags/0 syntax",
 		"\"tags\":[\"\xff\"]":               "/tags/0 syntax",
@@ -225,6 +237,18 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestNumbersAreReadAsStrconvReadsThem(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 20_000 {
+		text := strconv.FormatFloat((r.Float64()-0.5)*math.Pow10(r.IntN(20)-3), "fffeE"[r.IntN(5)], r.IntN(17), 64)
+		want, err := strconv.ParseFloat(text, 64)
+		require.NoError(t, err)
+		if got, err := schema.Parse[float64]([]byte(text)); got != want || err != nil {
+			t.Fatalf("%s gives %v, %v", text, got, err)
+		}
 	}
 }
 

@@ -78,24 +78,29 @@ func Collapse(s string) string {
 }
 
 func isCollapsed(s string) bool {
-	afterSpace := true
-	for _, r := range s {
-		space := isSpace(r)
-		if space && (afterSpace || r != ' ') {
+	for i, r := range s {
+		if ' ' < r && r < utf8.RuneSelf || !isSpace(r) {
+			continue
+		}
+		if r != ' ' || i == 0 || i == len(s)-1 || s[i-1] == ' ' {
 			return false
 		}
-		afterSpace = space
 	}
-	return !afterSpace
+	return true
 }
 
 // Lower applies full Unicode lower-casing. [strings.ToLower] differs on the
 // dotted capital I and the final sigma.
 func Lower(s string) string {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
+	hasCapital := false
+	for _, c := range []byte(s) {
+		if c >= utf8.RuneSelf {
 			return cases.Lower(language.Und).String(s) // a Caser cannot be shared
 		}
+		hasCapital = hasCapital || 'A' <= c && c <= 'Z'
 	}
-	return strings.ToLower(s)
+	if hasCapital {
+		return strings.ToLower(s)
+	}
+	return s
 }

@@ -39,6 +39,9 @@ func (t *table) match(s string) bool {
 			for i+8 < len(s) && row.keeps(s[i+1:i+9], at) {
 				i += 8
 			}
+			for i+1 < len(s) && row.byByte[s[i+1]] == at {
+				i++
+			}
 			continue
 		}
 		if next == undecided {

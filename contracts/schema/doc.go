@@ -18,7 +18,7 @@
 // A struct is a record: a JSON object with the struct's fields and no others.
 // The fields of embedded structs are flattened into it. A struct that embeds
 // [Union] is one of several alternatives. A slice is a list, an array a list of
-// exactly that length, and a map with string keys an open object. A
+// exactly that length, and a map with string keys an open object. An
 // [encoding/json.RawMessage] is any JSON value. Integer types take whole
 // numbers, however spelled, that fit the type and are at most 2^53-1 in
 // magnitude; the document shows only the limits that are declared. A type may

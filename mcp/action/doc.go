@@ -26,11 +26,11 @@
 //	minLength, maxLength                    strings, in code points
 //	minItems, maxItems                      slices
 //
-// The last three rows do not apply to a pointer or beside an enum. A schema has
-// at most 1,000 nodes and is at most 20 deep. Whatever it could not show is
-// refused by [NewSet]: maps, arrays, interfaces, recursion, types that marshal
-// themselves, and types with the Constraint, Rules or Conditions methods of
-// package schema.
+// The last three rows do not apply to a pointer or beside an enum of several
+// values. A schema has at most 1,000 nodes and is at most 20 deep. Whatever it
+// could not show is refused by [NewSet]: maps, arrays, interfaces, recursion,
+// types that marshal themselves, and types with the Constraint, Rules or
+// Conditions methods of package schema.
 //
 // # Handlers
 //

@@ -93,11 +93,12 @@ func New(doc json.RawMessage, opts *Options) (*Repairer, error) {
 // Repair returns the repaired arguments and the changes, in the order of the
 // input. It does not modify args, and it does not validate: parse the result.
 //
-// It returns args itself if there is nothing to change, and also if args is
-// not strictly valid JSON (duplicate keys, invalid UTF-8, trailing data), is
-// longer than 1 MiB or is nested more than 64 deep. Numbers keep their spelling.
+// It returns args itself if there is nothing to change, and also if args is not
+// strictly valid JSON (duplicate keys, invalid UTF-8, trailing data), is longer
+// than 1 MiB, is nested more than 64 deep, or has more than 20,000 commas and
+// opening brackets. Numbers keep their spelling.
 func (r *Repairer) Repair(args []byte) (repaired []byte, changes []Change) {
-	if len(args) > maxBytes || r.untouched.cover(nil) {
+	if len(args) > maxBytes || isCrowded(args) || r.untouched.cover(nil) {
 		return args, nil
 	}
 	if text := bytes.Trim(args, jsonSpace); len(text) == 0 || string(text) == "null" {
@@ -112,6 +113,13 @@ func (r *Repairer) Repair(args []byte) (repaired []byte, changes []Change) {
 		return args, nil
 	}
 	return v.JSON(), p.changes
+}
+
+// isCrowded reports whether args may hold more values than any real call does.
+// As a tree, a megabyte of tiny values would take forty times that.
+func isCrowded(args []byte) bool {
+	const maxMarks = 20_000
+	return bytes.Count(args, []byte(","))+bytes.Count(args, []byte("["))+bytes.Count(args, []byte("{")) > maxMarks
 }
 
 const jsonSpace = " \t\r\n"

@@ -78,7 +78,8 @@ func Fetch(ctx context.Context, w io.Writer, url contracts.DownloadURL, opts *Op
 	if err != nil {
 		return n, withoutURL(ctx, err)
 	}
-	return n, nil
+	// A server that sees us hang up may end the body cleanly, with the file cut short.
+	return n, ctx.Err()
 }
 
 func newClient(opts *Options) *http.Client {

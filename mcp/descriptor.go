@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/portable"
+	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
 )
 
 // A Descriptor is a tool's entry in a listing.
@@ -61,12 +61,9 @@ func (d Descriptor) Portable() (Descriptor, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return Descriptor{}, fmt.Errorf("mcp: tool %s: %w", d.Name, err)
 	}
-	d.Name, d.portable = alias(d.Name), true
+	d.Name, d.portable = toolname.Alias(d.Name), true
 	return d, nil
 }
-
-// alias returns name without the dots that make some clients hide every tool.
-func alias(name string) string { return strings.ReplaceAll(name, ".", "_") }
 
 func (d Descriptor) clone() Descriptor {
 	d.InputSchema, d.OutputSchema = bytes.Clone(d.InputSchema), bytes.Clone(d.OutputSchema)

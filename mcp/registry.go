@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/repair"
+	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
 )
 
 // A Family is a set of tools and resources that are registered together.
@@ -115,20 +116,20 @@ func (r *Registry) addTool(tool Tool, listAlias bool) error {
 		return errors.New("mcp: a tool must come from NewTool")
 	case tool.err != nil:
 		return fmt.Errorf("mcp: tool %q: %w", tool.name, tool.err)
-	case r.byName[alias(tool.name)] != nil:
+	case r.byName[toolname.Alias(tool.name)] != nil:
 		return fmt.Errorf("mcp: tool %q: the name is taken", tool.name)
 	}
 	e := &entry{tool, sync.OnceValues(func() (Descriptor, error) {
 		d := tool.descriptor()
 		if listAlias {
-			d.Name = alias(d.Name)
+			d.Name = toolname.Alias(d.Name)
 		}
 		if r.opts.Portable {
 			return d.Portable()
 		}
 		return d, nil
 	})}
-	r.tools, r.byName[tool.name], r.byName[alias(tool.name)] = append(r.tools, e), e, e
+	r.tools, r.byName[tool.name], r.byName[toolname.Alias(tool.name)] = append(r.tools, e), e, e
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
 	"github.com/assetmcp/assetmcp/mcp/action/items"
+	"github.com/assetmcp/assetmcp/mcp/internal/uuid"
 )
 
 // Options are the host's part of a [Set]. Nil options mean the zero value, which
@@ -62,7 +63,7 @@ func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
 		s.opts.Now = time.Now
 	}
 	if s.opts.NewID == nil {
-		s.opts.NewID = randomUUID
+		s.opts.NewID = uuid.Random[string]
 	}
 	var errs []error
 	for i, p := range plugins {

@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -110,13 +109,6 @@ func load[T any](ctx context.Context, s *Set, caller mcp.Caller, kind RecordKind
 		return stored, "", fmt.Errorf("action: a stored %s is damaged, or from a later release: %w", kind, err)
 	}
 	return stored, r.State, nil
-}
-
-func randomUUID() string {
-	var b [16]byte
-	rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80 // version 4, variant 1
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }
 
 func isUUID(id string) bool {

@@ -3,15 +3,14 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/internal/uuid"
 )
 
 // An AuditSink stores audit events.
@@ -91,18 +90,7 @@ func (t TokenID) UUID() UUID {
 		return id
 	}
 	sum := sha256.Sum256([]byte("assetmcp:catalog:token:v1\x00" + t))
-	return formatUUID([16]byte(sum[:]), 8)
-}
-
-func randomUUID() UUID {
-	var b [16]byte
-	rand.Read(b[:])
-	return formatUUID(b, 4)
-}
-
-func formatUUID(b [16]byte, version byte) UUID {
-	b[6], b[8] = b[6]&0x0f|version<<4, b[8]&0x3f|0x80
-	return UUID(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
+	return uuid.Format[UUID]([16]byte(sum[:]), 8)
 }
 
 // A toucher is an input that names ids, or an output that holds records.

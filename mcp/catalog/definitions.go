@@ -59,8 +59,6 @@ func (ToolName) Constraint() schema.Constraint {
 // Capability returns what one of the nine tools needs, or "" for any other name.
 func (n ToolName) Capability() string { return n.info().capability }
 
-func (n ToolName) alias() string { return strings.ReplaceAll(string(n), ".", "_") }
-
 func (n ToolName) printable() string {
 	var name []byte
 	for _, r := range n {

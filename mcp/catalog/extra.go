@@ -7,6 +7,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
 )
 
 // An Extra is a read-only tool of the host's own that joins the family. It gets
@@ -32,7 +33,7 @@ func NewExtra[In, Out any](c mcp.Contract[In, Out], handle func(context.Context,
 func (e Extra) check(taken []ToolName, settings *Settings) error {
 	d := e.descriptor
 	name, err := schema.Normalize(ToolName(d.Name))
-	same := func(other ToolName) bool { return other.alias() == name.alias() }
+	same := func(other ToolName) bool { return toolname.Alias(other) == toolname.Alias(name) }
 	switch {
 	case e.bind == nil:
 		return errors.New("it must come from NewExtra, with a handler")

@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/assetmcp/assetmcp/contracts/schema"
+import (
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
+)
 
 // Paging asks for one page of a list.
 type Paging struct {
@@ -110,7 +113,7 @@ func (in *QueryAuditInput) Rules(f *schema.Faults) {
 	}
 	// Events hold the dotted name, which a portable listing never shows.
 	for _, t := range builtin() {
-		if t.name.alias() == string(in.Tool) {
+		if toolname.Alias(t.name) == string(in.Tool) {
 			in.Tool = Code(t.name)
 		}
 	}

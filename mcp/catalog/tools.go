@@ -10,6 +10,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/internal/uuid"
 )
 
 // Options configure [Tools]. Only Audit is required.
@@ -75,7 +76,7 @@ func newService(backend Backend, opts Options) *service {
 		opts.Now = time.Now
 	}
 	if opts.NewID == nil {
-		opts.NewID = randomUUID
+		opts.NewID = uuid.Random[UUID]
 	}
 	if opts.Limiter == nil {
 		opts.Limiter = NewMemoryLimiter(opts.Now)

@@ -3,11 +3,11 @@ package main
 import (
 	"flag"
 	"slices"
-	"strings"
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
+	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
 	"github.com/assetmcp/assetmcp/mcp/legacy"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -31,15 +31,13 @@ func families() []family {
 
 func familyName(f family) string { return f.name }
 
-func alias(name string) string { return strings.ReplaceAll(name, ".", "_") }
-
 // descriptors returns the family's tools as a registry lists them.
 func (f family) descriptors(portable bool) ([]mcp.Descriptor, error) {
 	var descriptors []mcp.Descriptor
 	for _, definition := range f.definitions() {
 		d := definition.Descriptor()
 		if f.listAliases {
-			d.Name = alias(d.Name)
+			d.Name = toolname.Alias(d.Name)
 		}
 		if portable {
 			var err error
@@ -70,7 +68,7 @@ func allTools() []tool {
 // findTool takes a name in either spelling, as a registry does.
 func findTool(name string) (tool, error) {
 	tools := allTools()
-	if i := slices.IndexFunc(tools, func(t tool) bool { return alias(t.Name()) == name }); i >= 0 {
+	if i := slices.IndexFunc(tools, func(t tool) bool { return toolname.Alias(t.Name()) == name }); i >= 0 {
 		return tools[i], nil
 	}
 	return choose("tool", name, tools, tool.Name)

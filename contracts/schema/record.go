@@ -116,7 +116,7 @@ func (p planner) member(n *node, sf reflect.StructField) error {
 	if err != nil {
 		return errors.New("a key must be valid UTF-8")
 	}
-	fd.quoted, fd.pointer = string(quoted), "/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(fd.name)
+	fd.quoted, fd.pointer = string(quoted), string(jsontext.Pointer("").AppendToken(fd.name))
 	if err := fd.applyTags(sf.Tag); err != nil {
 		return err
 	}

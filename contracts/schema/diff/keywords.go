@@ -193,7 +193,7 @@ func (c *comparison) required(path string, v pair[*variant]) {
 }
 
 func (c *comparison) properties(path string, v pair[*variant]) {
-	names := both(v, func(v *variant) []string { return propertyNames(v.parts) })
+	names := both(v, func(v *variant) []string { return tree.PropertyNames(v.parts) })
 	added, removed := missing(names.after, names.before), missing(names.before, names.after)
 	schemasOf := func(name string) (string, pair[[]*tree.Value]) {
 		c.budget -= len(v.before.parts) + len(v.after.parts)
@@ -295,15 +295,6 @@ func requiredNames(parts []*tree.Value) (names []string) {
 		}
 	}
 	return names
-}
-
-func propertyNames(parts []*tree.Value) (names []string) {
-	for _, s := range parts {
-		for _, m := range s.Get("properties").Members() {
-			names = append(names, m.Name)
-		}
-	}
-	return missing(names, nil)
 }
 
 // propertySchemas returns the schemas that the value of a key must fit.

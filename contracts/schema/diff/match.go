@@ -128,13 +128,13 @@ func (v *variant) spelling() string {
 
 // outline is the same for variants with the same tags and property names.
 func (v *variant) outline() string {
-	return fmt.Sprint(v.tags(), slices.Sorted(slices.Values(propertyNames(v.parts))))
+	return fmt.Sprint(v.tags(), slices.Sorted(slices.Values(tree.PropertyNames(v.parts))))
 }
 
 // tags is the same for variants whose constant properties agree.
 func (v *variant) tags() string {
 	var tags []string
-	for _, name := range propertyNames(v.parts) {
+	for _, name := range tree.PropertyNames(v.parts) {
 		if values, _ := choices(v.doc.Parts(propertySchemas(v.parts, name)...)); len(values) == 1 {
 			tags = append(tags, name+values[0].Key())
 		}

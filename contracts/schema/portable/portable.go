@@ -48,7 +48,7 @@ func Output(doc json.RawMessage) (json.RawMessage, error) {
 	w := newWriter(d, 1)
 	parts := w.rootParts()
 	properties := tree.NewObject()
-	for _, name := range propertyNames(parts) {
+	for _, name := range tree.PropertyNames(parts) {
 		property := d.Parts(propertySchemas(parts, name)...)
 		out := outline(w.types(property))
 		properties.Add(name, out.Add("description", tree.First(property, "description")))

@@ -108,7 +108,7 @@ func (w *writer) rootParts() []*tree.Value {
 func merge(branches [][]*tree.Value) *tree.Value {
 	all := slices.Concat(branches...)
 	properties := tree.NewObject()
-	for _, name := range propertyNames(all) {
+	for _, name := range tree.PropertyNames(all) {
 		properties.Add(name, mergeProperty(branches, name))
 	}
 	var always []*tree.Value

@@ -174,7 +174,7 @@ func (w *writer) object(out *tree.Value, parts []*tree.Value, at place) {
 		return
 	}
 	inside := place{depth: at.depth + 1}
-	if names := propertyNames(parts); len(names) > 0 {
+	if names := tree.PropertyNames(parts); len(names) > 0 {
 		properties := tree.NewObject()
 		for _, name := range names {
 			properties.Add(name, w.schema(inside, propertySchemas(parts, name)...))
@@ -194,20 +194,6 @@ func (w *writer) object(out *tree.Value, parts []*tree.Value, at place) {
 		out.Add("additionalProperties", extra)
 		return
 	}
-}
-
-func propertyNames(parts []*tree.Value) []string {
-	var names []string
-	seen := make(map[string]bool)
-	for _, s := range parts {
-		for _, m := range s.Get("properties").Members() {
-			if !seen[m.Name] {
-				seen[m.Name] = true
-				names = append(names, m.Name)
-			}
-		}
-	}
-	return names
 }
 
 func propertySchemas(parts []*tree.Value, name string) []*tree.Value {

@@ -203,3 +203,19 @@ func walk(path string, s *Value, visit func(string, *Value)) {
 		}
 	}
 }
+
+// PropertyNames returns the keys that any of the schemas names, once each and
+// in the order met.
+func PropertyNames(schemas []*Value) []string {
+	var names []string
+	seen := make(map[string]bool)
+	for _, s := range schemas {
+		for _, m := range s.Get("properties").Members() {
+			if !seen[m.Name] {
+				seen[m.Name] = true
+				names = append(names, m.Name)
+			}
+		}
+	}
+	return names
+}

@@ -64,3 +64,25 @@ func TestAServerKeepsItsOwnToolsAndResources(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "a note", note.Contents[0].Text)
 }
+
+func TestAServerWithNothingOfItsOwnDeclaresToolsAndResources(t *testing.T) {
+	for _, protocol := range []string{"2025-11-25", "2026-07-28"} {
+		t.Run(protocol, func(t *testing.T) {
+			server := sdk.NewServer(&sdk.Implementation{Name: "studio", Version: "1.0.0"}, nil)
+			server.AddReceivingMiddleware(adapter.Middleware(mcptest.NewRegistry(nil), func(context.Context, sdk.Request) mcp.Caller { return mcp.Caller{} }))
+
+			serverEnd, clientEnd := sdk.NewInMemoryTransports()
+			_, err := server.Connect(t.Context(), serverEnd, nil)
+			require.NoError(t, err)
+			client := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1.0.0"}, nil)
+			session, err := client.Connect(t.Context(), clientEnd, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
+			require.NoError(t, err)
+			defer session.Close()
+
+			declared := session.InitializeResult()
+			assert.Equal(t, protocol, declared.ProtocolVersion)
+			assert.NotNil(t, declared.Capabilities.Tools)
+			assert.NotNil(t, declared.Capabilities.Resources)
+		})
+	}
+}

@@ -37,9 +37,22 @@ func Middleware(reg *mcp.Registry, caller func(context.Context, sdk.Request) mcp
 			if err != nil {
 				return nil, err
 			}
+			switch r := own.(type) {
+			case *sdk.InitializeResult:
+				declare(r.Capabilities)
+			case *sdk.DiscoverResult:
+				declare(r.Capabilities)
+			}
 			return extend(own, func() (sdk.Result, error) { return registry(ctx, method, req) })
 		}
 	}
+}
+
+// declare adds tools and resources to what a server says it has. The SDK names
+// only those registered with it, and clients ask for nothing that is not named.
+func declare(c *sdk.ServerCapabilities) {
+	c.Tools = cmp.Or(c.Tools, &sdk.ToolCapabilities{})
+	c.Resources = cmp.Or(c.Resources, &sdk.ResourceCapabilities{})
 }
 
 // extend adds the registry's listing to own, if that is the last page of one.

@@ -34,7 +34,6 @@ func (in CancelInput) Bind(before Record, out CancelOutput) error {
 	var f schema.Faults
 	out.Resolution.checkID(in.ResolutionID, &f)
 	out.Resolution.checkRanker(before.Request, &f)
-	f.Check(out.Resolution.State != contracts.StateAwaitingConfirmation, "/resolution/state", schema.CodeForbidden,
-		"must not be awaiting-confirmation after a cancel")
+	out.Resolution.checkDecided(&f)
 	return f.Err()
 }

@@ -41,12 +41,14 @@ func (r Record) CheckConfirm(in ConfirmInput) error {
 }
 
 // Bind checks that a normalized output answers in, given the record as it was
-// before: it is the same revision of that resolution, with no other candidate.
+// before: it is the same revision of that resolution, with no other candidate,
+// and no longer awaits confirmation.
 func (in ConfirmInput) Bind(before Record, out ResolutionOutput) error {
 	var f schema.Faults
 	was, is := before.Output.Resolution.Seen(), out.Resolution.Seen()
 	out.Resolution.checkID(in.ResolutionID, &f)
 	out.Resolution.checkRanker(before.Request, &f)
+	out.Resolution.checkDecided(&f)
 	f.Equal(is.Revision == was.Revision, "/resolution/requestRevision", "the revision that was confirmed")
 	f.Equal(is.CandidateID == "" || is.CandidateID == in.CandidateID && is.ContentHash == was.ContentHash,
 		"/resolution/bestCandidate", "the candidate that was confirmed")

@@ -99,6 +99,7 @@ func TestAResolutionAnswersItsInput(t *testing.T) {
 				return nil
 			}
 		}},
+		{model.ToolConfirm, "/state", func(b *rigged, shown, _ model.ResolutionOutput) { b.resolution = replaceWith(shown) }},
 		{model.ToolRetry, "/requestRevision", returnOther},
 		{model.ToolCancel, "/resolutionId", func(b *rigged, _, other model.ResolutionOutput) { b.cancel = replaceWith(other.Resolution) }},
 		{model.ToolCancel, "/state", func(b *rigged, shown, _ model.ResolutionOutput) { b.cancel = replaceWith(shown.Resolution) }},

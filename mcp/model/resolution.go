@@ -96,6 +96,12 @@ func (r *Resolution) checkID(id contracts.Segment, f *schema.Faults) {
 	f.Equal(r.ResolutionID == id, "/resolution/resolutionId", "the one asked for")
 }
 
+// checkDecided records a fault if a confirm or a cancel has left r as it was.
+func (r *Resolution) checkDecided(f *schema.Faults) {
+	f.Check(r.State != contracts.StateAwaitingConfirmation, "/resolution/state", schema.CodeForbidden,
+		"must not be awaiting-confirmation after a confirm or a cancel")
+}
+
 // A Question asks the user for what would improve the next revision.
 type Question struct {
 	QuestionID contracts.ID    `json:"questionId"`

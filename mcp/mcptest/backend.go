@@ -59,17 +59,17 @@ type UnpromotedVersion struct {
 // It cannot see whether a rights review or a gate was really carried out, and
 // it catches a race only if the race happens in one of its rounds.
 func TestBackend(ctx context.Context, backend model.Backend, scenario BackendScenario) error {
-	s, err := scenario.backendDefaults()
+	s, err := scenario.withDefaults()
 	if backend == nil {
 		err = errors.New("there is no backend")
 	}
 	if err != nil {
 		return fmt.Errorf("mcptest: TestBackend: %w", err)
 	}
-	return runChecks(ctx, backendChecks(), func() *backendProbe { return backendNewProbe(backend, s) })
+	return runChecks(ctx, backendChecks(), func() *backendProbe { return newBackendProbe(backend, s) })
 }
 
-func (s BackendScenario) backendDefaults() (_ BackendScenario, err error) {
+func (s BackendScenario) withDefaults() (_ BackendScenario, err error) {
 	var f schema.Faults
 	s.Request, err = schema.Normalize(s.Request)
 	f.Include("/Request", err)
@@ -115,6 +115,11 @@ func backendChecks() []check[*backendProbe] {
 		rule: "a resolution belongs to the requester who started it, through every revision, and is missing to anyone else",
 		cure: "store call.Requester in Resolve and return it as Record.Owner; share no resolution; return model.ErrNotFound for an unknown id",
 		run:  backendOwnership,
+	}, {
+		name: "ranker-kept",
+		rule: "a record has the rankerId of its request, through every revision, so that the registry can refuse another ranker's work",
+		cure: "store the whole request in Resolve, carry it over in Retry, and return it as Record.Request",
+		run:  backendRankerKept,
 	}, {
 		name: "immutable-revisions",
 		rule: "what a revision showed stays readable and unchanged after a retry",

@@ -90,6 +90,33 @@ func backendOwnership(ctx context.Context, p *backendProbe) error {
 	return backendRefused("getting someone else's resolution after a retry", err, mcp.CodeNotFound)
 }
 
+func backendRankerKept(ctx context.Context, p *backendProbe) error {
+	shown, err := p.offer(ctx)
+	if err != nil {
+		return err
+	}
+	// Ask by name for the ranker that the scenario is known to work with.
+	p.Request.RankerID = contracts.LaxID(shown.Resolution.BestCandidate.Assessment.Ranker.ID)
+	kept := func(when string, out model.ResolutionOutput) error {
+		r, err := p.backend.Record(ctx, p.direct(), out.Resolution.ResolutionID)
+		if err == nil && r.Request.RankerID != p.Request.RankerID {
+			err = fmt.Errorf("%s, the record's request has the rankerId %q, not %q", when, r.Request.RankerID, p.Request.RankerID)
+		}
+		return err
+	}
+	if shown, err = p.offer(ctx); err != nil {
+		return err
+	}
+	if err := kept("after a resolve", shown); err != nil {
+		return err
+	}
+	next, err := p.retry(ctx, shown)
+	if err != nil {
+		return err
+	}
+	return kept("after a retry", next)
+}
+
 func backendImmutableRevisions(ctx context.Context, p *backendProbe) error {
 	shown, err := p.offer(ctx)
 	if err != nil {

@@ -22,7 +22,7 @@ type backendProbe struct {
 	reg     *mcp.Registry
 }
 
-func backendNewProbe(backend model.Backend, s BackendScenario) *backendProbe {
+func newBackendProbe(backend model.Backend, s BackendScenario) *backendProbe {
 	opts := model.Options{Flags: s.Flags, Requester: s.Requester, Replays: idempotency.NewMemoryStore(nil)}
 	return &backendProbe{s, backend, must(mcp.NewRegistry(nil, model.Tools(backend, opts)))}
 }

@@ -47,6 +47,8 @@ func TestBackendCatchesFlaws(t *testing.T) {
 		"shares by idempotency key":   {"ownership"},
 		"fails on an unknown id":      {"ownership"},
 		"tells strangers no":          {"ownership"},
+		"stores no ranker":            {"ranker-kept"},
+		"retry drops the ranker":      {"ranker-kept"},
 		"retry deletes previews":      {"immutable-revisions"},
 		"retry deletes originals":     {"immutable-revisions"},
 		"retry overwrites a manifest": {"immutable-revisions"},
@@ -164,6 +166,8 @@ func (b *backendFlawed) Record(ctx context.Context, call model.Call, id contract
 	switch {
 	case b.flaw == "everyone is the owner", b.flaw == "forks for everyone" && r.Request.Revision > 0:
 		r.Owner = call.Requester
+	case b.flaw == "stores no ranker", b.flaw == "retry drops the ranker" && r.Request.Revision > 0:
+		r.Request.RankerID = ""
 	case b.flaw == "fails on an unknown id" && err != nil:
 		err = errors.New("sql: no rows in result set")
 	case b.flaw == "tells strangers no" && err == nil && r.Owner != call.Requester:

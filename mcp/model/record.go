@@ -12,7 +12,7 @@ import (
 // A Record is what a backend has stored of one resolution.
 type Record struct {
 	Owner   string                // the Requester of the call that made it
-	Request contracts.RequestSpec // of its present revision
+	Request contracts.RequestSpec // of its present revision; outputs are held to its RankerID
 	Output  ResolutionOutput      // as ToolGet returns it
 	PVOX    bool                  // whether its best candidate is a PVOX model
 

@@ -7,6 +7,10 @@
 // of each connection, size, time and redirects are bounded, and no error says
 // anything that came from the URL or the server. What arrives is still
 // untrusted: check its format before you use it.
+//
+// In a backend's Resolve, fetch before you store anything, and return an error
+// as the Cause of an mcp.Error such as INVALID_ARGUMENTS. Returned as it is, it
+// leaves the call's idempotency key with an unknown outcome.
 package download
 
 import (

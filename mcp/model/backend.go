@@ -31,6 +31,8 @@ type Backend interface {
 
 	// Resolve starts a resolution whose owner is call.Requester. A rights
 	// attestation is input to a rights review, and never a reason to promote.
+	// If the attachment cannot be fetched and nothing is stored yet, refuse:
+	// the key then stays free for a call with a fresh URL.
 	Resolve(ctx context.Context, call Call, in ResolveInput) (ResolutionOutput, error)
 
 	// Record returns a resolution, whoever owns it, or [ErrNotFound].

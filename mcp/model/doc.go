@@ -12,10 +12,16 @@
 // A host with its own dispatch makes the same calls one at a time:
 //
 //   - [Definitions] and [ResourceTemplates] to list;
-//   - [mcp.Requirements.Check] to decide access;
+//   - [mcp.Requirements.Check] to decide access, and [RequesterID] to name the caller;
 //   - [mcp.ParseArguments] or [ParseResolveInput] to read the arguments;
+//   - [mcp.Flags.Require] with the PVOX flag, for an attachment or to confirm a PVOX model;
 //   - the input's Fingerprint method, with an [idempotency.Guard];
-//   - the Check methods of [Record] for the workflow;
+//   - [Record.Check] for ownership, on a replay too;
+//   - the other Check methods of [Record] for the workflow;
 //   - [schema.Normalize] and the input's Bind method for the output;
 //   - the output's Result method, or [ReviewResult], to attach the images.
+//
+// For a resource it decides access as for [ToolGet], calls
+// [contracts.ParseResourceURI], checks ownership or promotion, and then checks
+// the body with [review.CheckOriginal] or [Manifest.Body].
 package model

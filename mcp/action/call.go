@@ -112,8 +112,8 @@ func (c *Call) explain(refusal *mcp.Error) error {
 	switch {
 	case wrote && refusal.IsFailure():
 		return &mcp.Error{Code: mcp.CodeOutcomeUnknown, Message: "The action failed after it had begun to write.", Hint: hintLook, Cause: refusal.Cause}
-	case wrote:
-		refusal.Hint += " The action had already written, and that was not undone."
+	case wrote: // its own advice may be to call again, which would write twice
+		refusal.Hint, refusal.RetryAfter = "The action had already written, and that was not undone. "+hintLook, 0
 	}
 	return refusal
 }

@@ -250,6 +250,17 @@ func TestWhatCountsAsAWrite(t *testing.T) {
 	assert.Contains(t, denied.at("hint"), "already written")
 }
 
+func TestRefusalAfterAWriteInvitesNoRetry(t *testing.T) {
+	inBothChannels(t, func(t *testing.T, call channel) {
+		h := newHost(t, doing(func(ctx context.Context, c *action.Call) error {
+			return errors.Join(rename(ctx, c), &mcp.Error{Code: mcp.CodeRateLimited, RetryAfter: time.Second})
+		}))
+		r := call(t.Context(), h, ada, "x", "").is(t, 429, mcp.CodeRateLimited)
+		assert.Regexp(t, `^The action had already written.* Do not repeat`, r.at("hint"))
+		assert.Empty(t, r.at("retry_after_seconds"))
+	})
+}
+
 func TestItemsFollowTheCall(t *testing.T) {
 	inBothChannels(t, func(t *testing.T, call channel) {
 		h := newHost(t, doing(rename))

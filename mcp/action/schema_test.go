@@ -118,7 +118,7 @@ func TestRefusedTypes(t *testing.T) {
 		"could hold anything": {mistake[field[any]](), mistake[field[[]error]](), mistake[field[json.RawMessage]]()},
 		"contains itself":     {mistake[tree](), mistake[field[loop]]()},
 		"no fixed keys":       {mistake[field[map[string]int]]()},
-		"encoding of its own": {mistake[field[time.Time]](), mistake[field[*shouting]](), mistake[struct{ time.Time }]()},
+		"convert it in the":   {mistake[field[time.Time]](), mistake[field[*shouting]](), mistake[struct{ time.Time }](), mistake[field[json.Number]]()},
 		"cannot show":         {mistake[field[contracts.Timestamp]](), mistake[ruled](), mistake[struct{ ruled }](), mistake[field[conditional]]()},
 		"is a tuple":          {mistake[field[[2]int]]()},
 		"has no JSON form": {
@@ -199,6 +199,9 @@ type (
 	blankLiteral struct {
 		A string `enum:"a,"`
 	}
+	spacedLiteral struct {
+		A string `enum:"oak, pine"`
+	}
 	repeatedLiteral struct {
 		A float64 `enum:"1,1.0"`
 	}
@@ -230,6 +233,7 @@ func TestRefusedTags(t *testing.T) {
 		},
 		"no such tag; use one of": {mistake[misspelt](), mistake[withDefault](), mistake[withPattern]()},
 		"blank":                   {mistake[blankTitle](), mistake[blankLiteral]()},
+		"remove the space":        {mistake[spacedLiteral]()},
 		"listed twice":            {mistake[repeatedLiteral]()},
 		"finite":                  {mistake[infinite]()},
 		"above zero":              {mistake[zeroStep]()},

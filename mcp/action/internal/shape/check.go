@@ -159,7 +159,8 @@ func checkType(t reflect.Type) error {
 		return fmt.Errorf("%v has no fixed keys; use a struct, or a slice of structs", t)
 	case t.Kind() == reflect.Array:
 		return fmt.Errorf("%v is a tuple; use a slice with minItems and maxItems", t)
-	case has[json.Marshaler](t) || has[json.Unmarshaler](t) || has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t):
+	case has[json.Marshaler](t) || has[json.Unmarshaler](t) || has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t),
+		t == reflect.TypeFor[json.Number]():
 		return fmt.Errorf("%v has an encoding of its own; use a plain type such as string, and convert it in the handler", t)
 	case has[schema.Constrained](t) || has[schema.Ruler](t) || has[schema.Conditional](t):
 		return fmt.Errorf("%v has rules that an action's schema cannot show; use a plain type with tags, and check the rest in the handler", t)

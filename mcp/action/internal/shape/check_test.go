@@ -35,7 +35,7 @@ func TestAnyOfMembersAreNodes(t *testing.T) {
 }
 
 func TestUnreadableTags(t *testing.T) {
-	for _, tag := range []reflect.StructTag{`minimum:1`, `minimum`, `minimum:"1" minimum:"2"`} {
+	for _, tag := range []reflect.StructTag{`minimum:1`, `minimum`, `minimum:"1" minimum:"2"`, "minimum:\"1\"\n\tjson:\"a\""} {
 		assert.ErrorContains(t, check(structOf(1, reflect.TypeFor[int](), tag)), "write each once", tag)
 	}
 }

@@ -38,6 +38,9 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 	if slices.ContainsFunc(values, isBlank) {
 		return 0, errors.New("tag enum: has a blank value; remove the extra comma")
 	}
+	if slices.ContainsFunc(values, func(v string) bool { return v != strings.TrimSpace(v) }) {
+		return 0, errors.New("tag enum: a value starts or ends with a space; remove the space")
+	}
 	return len(values), nil
 }
 
@@ -47,8 +50,9 @@ func tagKeys(tag reflect.StructTag) (keys []string, err error) {
 	for rest := strings.TrimSpace(string(tag)); rest != ""; {
 		key, after, _ := strings.Cut(rest, ":")
 		quoted, err := strconv.QuotedPrefix(after)
-		if err != nil || slices.Contains(keys, key) {
-			return nil, errors.New(`the tags cannot be read; write each once, as key:"value"`)
+		_, seen := tag.Lookup(key) // reflect stops at a tab or a line break
+		if err != nil || !seen || slices.Contains(keys, key) {
+			return nil, errors.New(`the tags cannot be read; write each once, as key:"value", with only spaces between them`)
 		}
 		keys, rest = append(keys, key), strings.TrimSpace(after[len(quoted):])
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Select implements [items.Store]. Its own order is by key. Numbers compare as
-// numbers and all else as text; a search ignores case.
+// numbers and all else as text; nil sorts first; a search ignores case.
 func (m *ActionItems) Select(_ context.Context, caller mcp.Caller, s items.Selection) ([]items.Item, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -39,8 +39,12 @@ func (m *ActionItems) Select(_ context.Context, caller mcp.Caller, s items.Selec
 
 func (v actionView) matches(s items.Selection, row items.Fields) bool {
 	for _, f := range s.Filters {
-		order := actionCompare(v.at(s.Collection, row, f.Path), f.Value)
-		holds := map[items.Comparison]bool{items.Equal: order == 0, items.NotEqual: order != 0, items.Less: order < 0, items.Greater: order > 0}
+		value := v.at(s.Collection, row, f.Path)
+		order, ordered := actionCompare(value, f.Value), value != nil && f.Value != nil
+		holds := map[items.Comparison]bool{
+			items.Equal: order == 0, items.NotEqual: order != 0,
+			items.Less: ordered && order < 0, items.Greater: ordered && order > 0,
+		}
 		if !holds[f.Is] {
 			return false
 		}
@@ -71,7 +75,14 @@ func (v actionView) texts(collection string, row items.Fields, paths []items.Pat
 
 func actionCompare(a, b any) int {
 	number := reflect.TypeFor[float64]()
-	if x, y := reflect.ValueOf(a), reflect.ValueOf(b); a != nil && b != nil && x.CanConvert(number) && y.CanConvert(number) {
+	switch x, y := reflect.ValueOf(a), reflect.ValueOf(b); {
+	case a == nil && b == nil:
+		return 0
+	case a == nil:
+		return -1
+	case b == nil:
+		return 1
+	case x.CanConvert(number) && y.CanConvert(number):
 		return cmp.Compare(x.Convert(number).Float(), y.Convert(number).Float())
 	}
 	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))

@@ -74,7 +74,7 @@ func (s *Service) Delete(ctx context.Context, collection, key string) error {
 
 // Commit makes linked writes in one transaction, if each of them is allowed and
 // the plugin may also read. It returns an item or nil for each write.
-// To link new items, give them their primary keys.
+// To link new items, put their primary keys in their Fields.
 func (s *Service) Commit(ctx context.Context, writes ...Write) ([]*Item, error) {
 	if !s.access.Read {
 		return nil, denied("This action may not read items, which a commit needs.")

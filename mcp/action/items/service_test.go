@@ -170,6 +170,19 @@ func TestQueriesGrantNothing(t *testing.T) {
 	assert.Equal(t, mcp.CodeNotFound, code(s.Update(t.Context(), "shelves", "1", nil)))
 }
 
+func TestNullInFilters(t *testing.T) {
+	store := newStore(nil)
+	store.Rows["shelves"]["3"] = items.Fields{"name": "Ash", "cost": nil}
+	s := overHTTP(store, root)
+	assert.Equal(t, []string{"Oak Vault"}, labels(t, s, where("cost", items.Greater, 50)))
+	assert.Equal(t, []string{"Oak Vault"}, labels(t, s, where("room.name", items.Less, "Z")))
+	assert.Equal(t, []string{"Ash"}, labels(t, s, where("cost", items.Equal, nil)))
+	assert.Equal(t, []string{"Oak Vault", "Pine"}, labels(t, s, where("cost", items.NotEqual, nil)))
+	assert.Empty(t, labels(t, s, where("cost", items.Equal, "<nil>")))
+	assert.Empty(t, labels(t, s, where("cost", items.Greater, nil)))
+	assert.Equal(t, []string{"Ash", "Pine", "Oak Vault"}, labels(t, s, items.Query{Sort: "cost"}))
+}
+
 func TestPublication(t *testing.T) {
 	ctx, store := t.Context(), newStore(items.Grants{"rooms": {items.Read: all, items.Update: all}, "shelves": {items.Read: all, items.Update: all}})
 	for _, caller := range []mcp.Caller{ada, root} {

@@ -55,7 +55,8 @@ type Query struct {
 	Limit      uint // zero means the store's limit
 }
 
-// A Filter compares the value at a path with a given one.
+// A Filter compares the value at a path with a given one. Nil equals only nil,
+// and is neither less nor greater than anything.
 type Filter struct {
 	Path  Path
 	Is    Comparison

@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"strings"
 
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
@@ -47,6 +49,24 @@ func Example() {
 	// Output:
 	// {"namespace":"props","actionId":"quote","input":{"legs":3,"wood":"oak"},"output":{"cents":1650}}
 	// 400
+}
+
+// A handler checks what tags cannot say, and names the field that is wrong.
+func ExampleHandler() {
+	type Choice struct {
+		Asset string `json:"asset"`
+	}
+	pick := func(_ context.Context, _ *action.Call, in Choice) (Choice, error) {
+		id, err := schema.Normalize(contracts.AssetID(in.Asset))
+		var faults schema.Faults
+		faults.Include("/asset", err)
+		return Choice{Asset: string(id)}, mcp.InvalidArguments(faults.Err())
+	}
+
+	_, err := pick(context.Background(), nil, Choice{Asset: "Oak stool"})
+	refusal := mcp.Refusal(err)
+	fmt.Println(action.Status(refusal), refusal.Faults[0].Path)
+	// Output: 400 /asset
 }
 
 func ExampleSet_Post() {

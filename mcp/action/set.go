@@ -52,7 +52,8 @@ type Set struct {
 	web       *mcp.Registry // the same steps, for the HTTP channel
 }
 
-// NewSet checks the plugins and returns their set, or every mistake in them.
+// NewSet checks the plugins and returns their set. Its error has a mistake of
+// every action that is wrong.
 func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
 	s := &Set{routes: map[string]*endpoint{}}
 	if opts != nil {

@@ -18,7 +18,12 @@ type Finding struct {
 }
 
 // String returns the finding as one line.
-func (f Finding) String() string { return fmt.Sprintf("tool %q: %v", f.Tool, f.Finding) }
+func (f Finding) String() string {
+	if f.Tool == "" {
+		return f.Finding.String()
+	}
+	return fmt.Sprintf("tool %q: %v", f.Tool, f.Finding)
+}
 
 const (
 	maxName        = 64

@@ -51,4 +51,5 @@ func TestLintOfOnePage(t *testing.T) {
 	findings := listing.Lint(parse(t, `{"tools":[],"nextCursor":"2"}`))
 	require.Len(t, findings, 1)
 	assert.Equal(t, "partial-listing", findings[0].Rule)
+	assert.NotContains(t, findings[0].String(), "tool")
 }

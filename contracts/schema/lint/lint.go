@@ -109,13 +109,6 @@ func (c *checker) root(doc json.RawMessage, untyped Finding) bool {
 	if strings.Contains(root.Get("$schema").Text(), "2020-12") {
 		c.report(dialect2020, "/$schema")
 	}
-	if v := root.Get("properties"); v != nil && !v.Is(tree.Object) {
-		c.report(malformed, "/properties", "properties is not an object")
-	}
-	isNoName := func(v *tree.Value) bool { return !v.Is(tree.String) }
-	if v := root.Get("required"); v != nil && (!v.Is(tree.Array) || slices.ContainsFunc(v.Items(), isNoName)) {
-		c.report(malformed, "/required", "required is not a list of names")
-	}
 	for _, m := range root.Get("properties").Members() {
 		if !m.Value.Is(tree.Object) {
 			c.report(booleanProperty, tree.Pointer("/properties", m.Name))
@@ -125,6 +118,7 @@ func (c *checker) root(doc json.RawMessage, untyped Finding) bool {
 }
 
 func (c *checker) input(path string, s *tree.Value) {
+	c.objectKeywords(path, s)
 	c.forbid(s, path, geminiKeyword, "const", "exclusiveMinimum", "exclusiveMaximum", "propertyNames", "patternProperties")
 	c.forbid(s, path, inputRef, "$ref")
 	if s.Get("type").Is(tree.Array) {
@@ -141,6 +135,7 @@ func (c *checker) input(path string, s *tree.Value) {
 }
 
 func (c *checker) output(path string, s *tree.Value) {
+	c.objectKeywords(path, s)
 	c.namedTypes(path, s)
 	patterns(path, s, func(path string, p clients.Pattern) {
 		if !p.Unicode {
@@ -157,6 +152,18 @@ func (c *checker) output(path string, s *tree.Value) {
 	}
 	if s.Get("$ref") != nil && c.doc.Target(s) == nil && !c.doc.Bundled {
 		c.report(unresolvedRef, path+"/$ref")
+	}
+}
+
+// objectKeywords reports a malformed properties or required, such as the
+// "required": true that draft-03 put on the property itself.
+func (c *checker) objectKeywords(path string, s *tree.Value) {
+	if v := s.Get("properties"); v != nil && !v.Is(tree.Object) {
+		c.report(malformed, path+"/properties", "properties is not an object")
+	}
+	isNoName := func(v *tree.Value) bool { return !v.Is(tree.String) }
+	if v := s.Get("required"); v != nil && (!v.Is(tree.Array) || slices.ContainsFunc(v.Items(), isNoName)) {
+		c.report(malformed, path+"/required", "required is not a list of names")
 	}
 }
 

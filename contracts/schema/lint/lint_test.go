@@ -51,6 +51,8 @@ func TestInput(t *testing.T) {
 		{`{}`, "error root-type #/type", `{"type":"object"}`},
 		{root(`"required":true`), "error malformed #/required", root(`"required":[]`)},
 		{root(`"properties":[]`), "error malformed #/properties", root(`"properties":{}`)},
+		{property(`{"required":true}`), "error malformed #/properties/p/required", root(`"properties":{"required":{}}`)},
+		{property(`{"properties":["a"]}`), "error malformed #/properties/p/properties", property(`{"properties":{"a":{}}}`)},
 		{property(`{"type":"int"}`), "error malformed #/properties/p/type", property(`{"type":"integer"}`)},
 		{root(`"oneOf":[{}]`), "error root-union #/oneOf", property(`{"oneOf":[{}]}`)},
 		{root(`"anyOf":[{}]`), "error root-union #/anyOf", property(`{"anyOf":[{}]}`)},
@@ -76,6 +78,7 @@ func TestInput(t *testing.T) {
 
 func TestOutput(t *testing.T) {
 	testLimits(t, lint.Output, []limit{
+		{property(`{"required":[1]}`), "error malformed #/properties/p/required", property(`{"required":["a"]}`)},
 		{`{"anyOf":[{"type":"object"}]}`, "error root-type #/type", root(`"anyOf":[{"type":"object"}]`)},
 		{root(draft07), "error dialect #/$schema", `{"type":"object"}`},
 		{property(`false`), "error boolean-property #/properties/p", property(`{"not":{}}`)},

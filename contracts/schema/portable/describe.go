@@ -192,7 +192,7 @@ func (d *draft) sayConditions(s *tree.Value, branchesWritten bool) {
 func (d *draft) sayBranches(branches []*tree.Value, exactlyOne bool) {
 	var options []string
 	for _, branch := range branches {
-		if keys := names(branch.Get("required")); keys != "" {
+		if keys := requiredKeys(branch); keys != "" {
 			options = append(options, keys)
 		}
 	}
@@ -204,6 +204,20 @@ func (d *draft) sayBranches(branches []*tree.Value, exactlyOne bool) {
 	default:
 		d.say("Give at least one of: " + strings.Join(options, "; "))
 	}
+}
+
+// requiredKeys words what a branch requires. A tag is given with its value,
+// since its name alone is the same in every branch.
+func requiredKeys(branch *tree.Value) string {
+	var keys []string
+	for _, name := range branch.Get("required").Items() {
+		key := name.Text()
+		if values, _ := tree.Choices(branch.Get("properties").Get(key)); len(values) == 1 {
+			key += " = " + string(values[0].JSON())
+		}
+		keys = append(keys, key)
+	}
+	return strings.Join(keys, " and ")
 }
 
 func names(list *tree.Value) string {

@@ -30,6 +30,7 @@ func TestInputProperty(t *testing.T) {
 		"false":    {`false`, `{"description":"No value is allowed."}`},
 		"remote":   {`{"$ref":"https://example.com/s.json"}`, `{}`},
 		"ref":      {`{"$ref":"#/$defs/id","description":"Whose."}`, `{"type":"string","maxLength":8,"description":"Whose. At most 8 characters."}`},
+		"required": {`{"type":"object","required":[1,"a"]}`, `{"type":"object","required":["a"]}`},
 		"no items": {`{"type":"array"}`, `{"type":"array","items":{}}`},
 		"bounds and default": {
 			`{"type":"integer","minimum":1,"maximum":20,"default":5,"description":"How many"}`,
@@ -95,7 +96,7 @@ func TestInputMergesRootUnion(t *testing.T) {
 		{"type":"object","properties":{"kind":{"const":"url"},"url":{"type":"string"}},"required":["kind","url"],"additionalProperties":false},
 		{"type":"object","properties":{"kind":{"const":"id"},"id":{"type":"integer"}},"required":["kind","id"],"additionalProperties":false}]}`)
 	assert.Equal(t, `{"type":"object","properties":{"kind":{"type":"string","enum":["url","id"]},"url":{"type":"string"},"id":{"type":"integer"}},`+
-		`"required":["kind"],"additionalProperties":false,"description":"Give exactly one of: kind and url; kind and id."}`, got)
+		`"required":["kind"],"additionalProperties":false,"description":"Give exactly one of: kind = \"url\" and url; kind = \"id\" and id."}`, got)
 }
 
 // object returns a closed object with n properties of one schema, the last required.

@@ -212,6 +212,7 @@ func required(parts []*tree.Value) *tree.Value {
 	for _, s := range parts {
 		names = append(names, s.Get("required").Items()...)
 	}
+	names = slices.DeleteFunc(names, func(name *tree.Value) bool { return !name.Is(tree.String) })
 	if len(names) == 0 {
 		return nil
 	}

@@ -44,7 +44,8 @@ func TestParseRefusesOtherJSON(t *testing.T) {
 
 func TestSyntaxErrors(t *testing.T) {
 	for data, want := range map[string]string{
-		"":                          "line 1, column 1: the JSON ends too soon",
+		"":                          "line 1, column 1: the input is empty",
+		"\n":                        "line 2, column 1: the input is empty",
 		"[\n{":                      "line 2, column 2: the JSON ends too soon",
 		"[\r\n  \"é\", secret\r\n]": "line 2, column 8: invalid JSON",
 		"{\"a\":1,\n\"a\":2}":       "line 2, column 1: duplicate key",

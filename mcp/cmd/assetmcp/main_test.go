@@ -189,7 +189,7 @@ func TestBrokenJSON(t *testing.T) {
 		{"lint", "lint comma.json", "", 2, "", "comma.json: line 2, column 22"},
 		{"diff", "diff tools.json comma.json --format json", "", 2, "", "comma.json: line 2, column 22"},
 		{"in UTF-16", line, encodeUTF16(binary.LittleEndian, "\ufeff"+crlf(comma)), 2, "", "line 2, column 22"},
-		{"empty", "validate --tool list_model_search_rankers", "", 2, "", "line 1, column 1: the JSON ends too soon"},
+		{"empty", "validate --tool list_model_search_rankers", "", 2, "", "line 1, column 1: the input is empty"},
 		{"cut short", line, `{"query": "` + secret, 2, "", "ends too soon"},
 		{"comment", line, "// mine\n" + requestSpec, 2, "", "line 1, column 1: JSON has no comments"},
 		{"fence", line, "```json\n" + requestSpec + "```", 2, "", "Markdown fence"},

@@ -77,7 +77,9 @@ func checkSyntax(data []byte) error {
 			return nil
 		}
 		offset, reason = len(data)-len(rest), "more follows the end of the JSON"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.EOF):
+		reason = "the input is empty"
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		offset, reason = len(data), "the JSON ends too soon"
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		reason = DuplicateKey

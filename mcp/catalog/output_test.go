@@ -33,7 +33,7 @@ func TestLongOutputIsCut(t *testing.T) {
 			a.Fields = []catalog.Field{{Code: "t", Label: text(200 + over), Type: catalog.FieldTree, Text: new(text(10000 + over))}}
 		},
 		"options": func(a *catalog.Asset, over int) {
-			a.Fields = []catalog.Field{{Code: "o", Type: catalog.FieldMultiSelect, Options: slices.Repeat([]catalog.Option{"o"}, 100+over)}}
+			a.Fields = []catalog.Field{{Code: "o", Type: catalog.FieldMultiSelect, Options: slices.Repeat([]catalog.FieldOption{"o"}, 100+over)}}
 		},
 	} {
 		get := func(over int) catalog.GetAssetOutput {

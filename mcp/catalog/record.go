@@ -112,14 +112,14 @@ func (TagDetail) Conditions() []schema.Condition {
 
 // A Field is the value of a custom field. It has the one value key of its type.
 type Field struct {
-	Code    Code      `json:"field_code"`
-	Label   Text      `json:"field_label,omitzero" minLength:"1" maxLength:"200"`
-	Type    FieldType `json:"type"`
-	Text    *Text     `json:"value_text,omitzero" maxLength:"10000"`
-	Number  *float64  `json:"value_num,omitzero" description:"For a boolean, 0 or 1."`
-	Date    Time      `json:"value_date,omitzero"`
-	Options []Option  `json:"value_options,omitzero" maxItems:"100"`
-	Ref     UUID      `json:"value_ref,omitzero" description:"The id of another asset."`
+	Code    Code          `json:"field_code"`
+	Label   Text          `json:"field_label,omitzero" minLength:"1" maxLength:"200"`
+	Type    FieldType     `json:"type"`
+	Text    *Text         `json:"value_text,omitzero" maxLength:"10000"`
+	Number  *float64      `json:"value_num,omitzero" description:"For a boolean, 0 or 1."`
+	Date    Time          `json:"value_date,omitzero"`
+	Options []FieldOption `json:"value_options,omitzero" maxItems:"100"`
+	Ref     UUID          `json:"value_ref,omitzero" description:"The id of another asset."`
 }
 
 // Conditions implements [schema.Conditional].

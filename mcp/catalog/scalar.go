@@ -112,11 +112,11 @@ func (SearchTags) Constraint() schema.Constraint {
 	return schema.List{MinItems: 1, MaxItems: 20, Items: schema.String{MinLength: 1, MaxLength: maxCodeLength, Check: trim}}
 }
 
-// An Option is one choice in a multi_select field.
-type Option string
+// A FieldOption is one choice in a multi_select field.
+type FieldOption string
 
 // Constraint implements [schema.Constrained].
-func (Option) Constraint() schema.Constraint { return schema.String{MinLength: 1, MaxLength: 200} }
+func (FieldOption) Constraint() schema.Constraint { return schema.String{MinLength: 1, MaxLength: 200} }
 
 // A Cursor is the backend's mark of where a page ended. Clients see it.
 type Cursor string

@@ -191,7 +191,7 @@ func TestChangeset(t *testing.T) {
 	assert.Equal(t, `null`, changeset(`{"a":{"x":1,"y":"\u0041"}}`, `{"a":{"y":"A", "x":1.0}}`))
 	assert.Equal(t, `{"a":{"before":1,"after":null},"b":{"before":null,"after":2}}`, changeset(`{"a":1}`, `{"b":2}`))
 	assert.Contains(t, changeset(`{"id":9007199254740992}`, `{"id":9007199254740993}`), `"after":9007199254740993`)
-	for _, name := range []string{"Password", "fileHash", "secret", "PrivateKey", "a_token", "APIKey", "api_key", "masterKey", "encryption", "signingKey"} {
+	for _, name := range []string{"Password", "fileHash", "secret", "PrivateKey", "a_token", "APIKey", "api_key", "X-Api-Key", "Private key", "masterKey", "encryption", "signingKey"} {
 		assert.Equal(t, `null`, changeset(`{}`, `{"`+name+`":1}`), name)
 	}
 	_, err := catalog.Changeset(nil, map[string]json.RawMessage{"a": []byte(planted)})

@@ -53,7 +53,10 @@ func canonical(value json.RawMessage) (json.RawMessage, bool) {
 }
 
 func isSecretName(name string) bool {
-	name = strings.ReplaceAll(strings.ToLower(name), "_key", "key") // api_key is as secret as apiKey
+	name = strings.ToLower(name)
+	for _, separator := range []string{"_", "-", " "} { // api_key is as secret as apiKey
+		name = strings.ReplaceAll(name, separator+"key", "key")
+	}
 	words := []string{"password", "hash", "secret", "privatekey", "token", "apikey", "masterkey", "encryption", "signing"}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }

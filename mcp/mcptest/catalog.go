@@ -36,12 +36,20 @@ func CatalogCaller(subject string) mcp.Caller {
 type Catalog struct {
 	mu   sync.Mutex // guards the users and the events, which alone change
 	data CatalogData
+
+	assets map[catalog.UUID]CatalogAsset // a local asset outranks a cached namesake
 }
 
 // NewCatalog returns a catalogue of data, whose records must not be changed afterwards.
 func NewCatalog(data CatalogData) *Catalog {
 	data.Users, data.Events = slices.Clone(data.Users), slices.Clone(data.Events)
-	return &Catalog{data: data}
+	assets := map[catalog.UUID]CatalogAsset{}
+	for _, a := range data.Assets {
+		if _, taken := assets[a.ID]; !taken || a.Origin == nil {
+			assets[a.ID] = a
+		}
+	}
+	return &Catalog{data: data, assets: assets}
 }
 
 // Options returns options that use c and a new [CatalogInference], on [CatalogHost].
@@ -109,8 +117,8 @@ func (c *Catalog) row(v catalog.Viewer, a CatalogAsset) catalog.AssetRow {
 func (c *Catalog) Assets(_ context.Context, v catalog.Viewer, ids []catalog.UUID) ([]catalog.AssetRow, error) {
 	var rows []catalog.AssetRow
 	for _, id := range ids {
-		if i := slices.IndexFunc(c.data.Assets, func(a CatalogAsset) bool { return a.ID == id }); i >= 0 {
-			if row := c.row(v, c.data.Assets[i]); v.Clearance(row) != catalog.AssetHidden {
+		if a, ok := c.assets[id]; ok {
+			if row := c.row(v, a); v.Clearance(row) != catalog.AssetHidden {
 				rows = append(rows, row)
 			}
 		}
@@ -123,7 +131,7 @@ func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.Reco
 	visible := map[catalog.UUID]bool{}
 	switch kind {
 	case catalog.KindAsset:
-		for _, a := range c.data.Assets {
+		for _, a := range c.assets {
 			visible[a.ID] = v.Clearance(c.row(v, a)) != catalog.AssetHidden
 		}
 	case catalog.KindCollection:

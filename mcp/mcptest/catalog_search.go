@@ -29,11 +29,11 @@ func (c *Catalog) FindByTag(_ context.Context, v catalog.Viewer, in catalog.Find
 func (c *Catalog) FindSimilar(_ context.Context, v catalog.Viewer, in catalog.FindSimilarInput) (catalog.Similar, error) {
 	anchor := c.embed(string(in.Description))
 	if in.AssetID != "" {
-		i := slices.IndexFunc(c.data.Assets, func(a CatalogAsset) bool { return a.ID == in.AssetID })
-		if i < 0 {
+		a, ok := c.assets[in.AssetID]
+		if !ok {
 			return catalog.Similar{}, catalog.ErrNotFound
 		}
-		if anchor = c.data.Assets[i].Embedding; anchor == nil {
+		if anchor = a.Embedding; anchor == nil {
 			return catalog.Similar{NoEmbedding: true}, nil
 		}
 	}

@@ -34,6 +34,23 @@ func ExampleCatalogTools() {
 	// Output: 9 <nil>
 }
 
+func TestALocalAssetOutranksACachedNamesake(t *testing.T) {
+	data := mcptest.CatalogSample()
+	door, sketch := data.Assets[8], data.Assets[8]
+	door.ID, sketch.ID = mcptest.CatalogID(1), mcptest.CatalogID(6)
+	data.Assets = slices.Concat([]mcptest.CatalogAsset{door}, data.Assets, []mcptest.CatalogAsset{sketch})
+	c, cy := mcptest.NewCatalog(data), catalog.Viewer{User: catalog.User{Ref: 3}}
+
+	rows, err := c.Assets(t.Context(), cy, []catalog.UUID{door.ID})
+	require.NoError(t, err)
+	require.Len(t, rows, 1)
+	assert.EqualValues(t, "Oak door", rows[0].Title)
+
+	visible, err := c.Visible(t.Context(), cy, catalog.KindAsset, []catalog.UUID{sketch.ID})
+	require.NoError(t, err)
+	assert.Empty(t, visible, "the local sketch is private")
+}
+
 // catalogFlaws lists, for each check, the flaws of a flawedCatalog that it must catch.
 var catalogFlaws = map[string][]string{
 	"user":              {"no teams"},

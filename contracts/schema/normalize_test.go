@@ -96,6 +96,12 @@ type either struct {
 	Ball  *ball
 }
 
+func TestUnionSaysWhyNoAlternativeFits(t *testing.T) {
+	_, err := schema.Parse[[]either]([]byte(`[{"kind":"ball","radius":0}]`))
+	require.EqualError(t, err, "/0 must fit one of its alternatives: the value must be an integer (type), "+
+		"or else the value must be a number (type), or else /radius must be at least 1 (minimum) (anyOf)")
+}
+
 func TestUnionTakesTheFirstMatch(t *testing.T) {
 	got, err := schema.Parse[[]either]([]byte(`[9, 10 ,{"kind":"ball","radius":1}]`))
 	require.NoError(t, err)

@@ -2,10 +2,12 @@ package schema
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -313,11 +315,15 @@ func (p *parser) firstMatch(n *node, v reflect.Value) {
 	if !ok {
 		return
 	}
+	var reasons []string
 	for _, alt := range n.fields {
-		if value := reflect.New(alt.value().typ); parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth()) == nil {
+		value := reflect.New(alt.value().typ)
+		refusal, refused := errors.AsType[*Error](parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth()))
+		if !refused {
 			alt.of(v).Set(value)
 			return
 		}
+		reasons = append(reasons, refusal.Faults[0].String())
 	}
-	p.faults.Add("", CodeAnyOf, "must fit one of its alternatives")
+	p.faults.Add("", CodeAnyOf, "must fit one of its alternatives: "+strings.Join(reasons, ", or else "))
 }

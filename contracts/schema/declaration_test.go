@@ -64,6 +64,12 @@ func TestCompileNamesTheMistake(t *testing.T) {
 		"above its maximum": schema.Compile[struct {
 			A int `minimum:"2" maximum:"1"`
 		}](),
+		"no uint8 is within these limits": schema.Compile[struct {
+			A uint8 `minimum:"300"`
+		}](),
+		"no uint is within these limits": schema.Compile[struct {
+			A *uint `maximum:"-1"`
+		}](),
 		"must be a finite number": schema.Compile[struct {
 			A float64 `maximum:"Inf"`
 		}](),

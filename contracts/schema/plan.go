@@ -219,5 +219,8 @@ func (n *node) checkLimits() error {
 	if n.minSize > n.maxSize || n.minimum > n.maximum {
 		return errors.New("a minimum is above its maximum")
 	}
+	if n.kind == kindNumber && (n.minimum > n.highest || n.maximum < n.lowest) {
+		return fmt.Errorf("no %v is within these limits; change them or the type", n.typ)
+	}
 	return nil
 }

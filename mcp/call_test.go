@@ -188,6 +188,7 @@ func TestFailuresHaveFixedWords(t *testing.T) {
 	for cause, steps := range map[string]noteSteps{
 		"disk full":              failing(errors.New("disk full")),
 		"/count":                 failing(faults), // a handler's own parsing is not the caller's mistake
+		"saving row 7":           failing(fmt.Errorf("saving row 7: %w", &mcp.Error{Code: mcp.CodeUnavailable})),
 		"MADE_UP":                failing(&mcp.Error{Code: "MADE_UP", Message: "private"}),
 		"*mcp.Error panicked":    failing((*mcp.Error)(nil)),
 		"*fs.PathError panicked": failing((*fs.PathError)(nil)),

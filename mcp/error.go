@@ -91,7 +91,8 @@ func InvalidArguments(err error) error {
 
 // Refusal returns what a client may be told of err, or nil if err is nil: a copy
 // of the [*Error] in it with the default words filled in, or else
-// REQUEST_UNAVAILABLE with err as its cause.
+// REQUEST_UNAVAILABLE with err as its cause. A failure that names no cause also
+// gets err, so that the host has something to log.
 func Refusal(err error) *Error {
 	if err == nil {
 		return nil
@@ -101,6 +102,9 @@ func Refusal(err error) *Error {
 		if message, _ := e.Code.words(); message != "" {
 			refusal = *e
 		}
+	}
+	if refusal.IsFailure() && refusal.Cause == nil {
+		refusal.Cause = err
 	}
 	message, hint := refusal.Code.words()
 	refusal.Message, refusal.Hint = cmp.Or(refusal.Message, message), cmp.Or(refusal.Hint, hint)

@@ -51,7 +51,7 @@ func (g Gate) check(caller mcp.Caller) error {
 }
 
 func authenticate(caller mcp.Caller) error {
-	if !caller.IsUser() && (caller.IsAnonymous() || caller.Kind != mcp.Service) {
+	if !caller.IsUser() && (caller.IsAnonymous() || caller.Kind != mcp.CallerService) {
 		return &mcp.Error{Code: mcp.CodeUnauthenticated, Challenge: &mcp.Challenge{}}
 	}
 	return nil

@@ -21,7 +21,7 @@ type Actor struct {
 
 func actorOf(caller mcp.Caller) Actor {
 	if caller.IsUser() {
-		return Actor{mcp.User, caller.Subject}
+		return Actor{mcp.CallerUser, caller.Subject}
 	}
 	return Actor{caller.Kind, caller.Subject}
 }

@@ -99,7 +99,7 @@ func TestHandlerKnowsItsActorAndMiddlewareRuns(t *testing.T) {
 		call(t.Context(), h, root, "x", "").is(t, 200, "")
 		call(t.Context(), h, robot, "x", "").is(t, 200, "")
 		assert.Equal(t, "Not today.", call(t.Context(), h, bo, "x", "").is(t, 409, mcp.CodeConflict).at("error"))
-		assert.Equal(t, []action.Actor{{Kind: mcp.User, ID: "root"}, {Kind: mcp.Service, ID: "ada"}, {Kind: mcp.User, ID: "bo"}}, actors)
+		assert.Equal(t, []action.Actor{{Kind: mcp.CallerUser, ID: "root"}, {Kind: mcp.CallerService, ID: "ada"}, {Kind: mcp.CallerUser, ID: "bo"}}, actors)
 		assert.Equal(t, []bool{true, false, false}, superuser)
 	})
 }

@@ -91,7 +91,7 @@ func TestDraftIsItsOwnersAlone(t *testing.T) {
 		assert.Equal(t, unknown, r)
 	}
 	h.clock.Advance(20*time.Minute - time.Millisecond)
-	assert.Equal(t, "2020-01-01T10:20:00.000Z", h.getDraft(mcp.Caller{Subject: "ada", Kind: mcp.User}, "props", id).at("expiresAt"))
+	assert.Equal(t, "2020-01-01T10:20:00.000Z", h.getDraft(mcp.Caller{Subject: "ada", Kind: mcp.CallerUser}, "props", id).at("expiresAt"))
 	h.clock.Advance(time.Millisecond)
 	assert.Equal(t, unknown, h.getDraft(ada, "props", id))
 }

@@ -21,7 +21,7 @@ var (
 	ada   = mcp.Caller{Subject: "ada"}
 	bo    = mcp.Caller{Subject: "bo"}
 	root  = mcp.Caller{Subject: "root", Superuser: true}
-	robot = mcp.Caller{Subject: "ada", Kind: mcp.Service} // not ada, though it has her id
+	robot = mcp.Caller{Subject: "ada", Kind: mcp.CallerService} // not ada, though it has her id
 )
 
 // secret is planted wherever text must not reach a client.

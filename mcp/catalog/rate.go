@@ -32,7 +32,7 @@ func (c Config) Buckets(caller mcp.Caller, tool ToolName) []Bucket {
 		buckets = append(buckets, Bucket{"tool:" + string(tool), limit})
 	}
 	if c.CallerRateLimit != nil {
-		buckets = append(buckets, Bucket{"caller:" + string(cmp.Or(caller.Kind, mcp.User)) + ":" + caller.Subject, *c.CallerRateLimit})
+		buckets = append(buckets, Bucket{"caller:" + string(cmp.Or(caller.Kind, mcp.CallerUser)) + ":" + caller.Subject, *c.CallerRateLimit})
 	}
 	return buckets
 }

@@ -34,7 +34,7 @@ func (p *actionProbe) record(user string) action.Record {
 	p.records++
 	id := fmt.Sprintf("%08x-0000-4000-8000-%012x", p.now.Unix(), p.records)
 	return action.Record{
-		Kind: action.KindProposal, ID: id, Owner: action.Actor{Kind: mcp.User, ID: user},
+		Kind: action.KindProposal, ID: id, Owner: action.Actor{Kind: mcp.CallerUser, ID: user},
 		State: action.Pending, ExpiresAt: p.now.Add(action.Lifetime), Data: []byte(`{"id":"` + id + `"}`),
 	}
 }
@@ -85,7 +85,7 @@ func (p *actionProbe) swaps(ctx context.Context, r action.Record, from, to actio
 func actionExactRecord(ctx context.Context, p *actionProbe) error {
 	for _, data := range []string{` {"b": 1.0, "a": "\u00e9\u0000<"} `, strings.Repeat("界", 100_000)} {
 		r := p.record(`O'Neil "\% ` + strings.Repeat("界", 300))
-		r.Kind, r.Owner.Kind, r.Data = action.KindDraft, mcp.Service, []byte(data)
+		r.Kind, r.Owner.Kind, r.Data = action.KindDraft, mcp.CallerService, []byte(data)
 		what := fmt.Sprintf("a record of %d bytes", len(data))
 		p.holds(ctx, p.admits(ctx, r, action.Quota{}, what), what)
 	}
@@ -167,7 +167,7 @@ func actionQuotaScope(ctx context.Context, p *actionProbe) error {
 		p.admits(ctx, p.record(user), one, fmt.Sprintf("the first record of the user %+.8q", user))
 	}
 	service, draft := p.record("a"), p.record("a")
-	service.Owner.Kind, draft.Kind = mcp.Service, action.KindDraft
+	service.Owner.Kind, draft.Kind = mcp.CallerService, action.KindDraft
 	p.admits(ctx, service, one, "the first record of a service with a user's id")
 	p.admits(ctx, draft, action.Quota{PerOwner: 1, Total: 1}, "the first draft, beside proposals")
 	return p.err

@@ -16,7 +16,7 @@ import (
 func Caller(subject string) mcp.Caller {
 	capabilities := []string{contracts.CapabilityRequest, contracts.CapabilityConfirm, contracts.CapabilityManagePipeline}
 	return mcp.Caller{
-		Subject: subject, Kind: mcp.User, TokenID: "token-of-" + subject,
+		Subject: subject, Kind: mcp.CallerUser, TokenID: "token-of-" + subject,
 		Scopes: append([]string{contracts.ScopeAccess}, capabilities...), Capabilities: capabilities,
 	}
 }

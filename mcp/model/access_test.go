@@ -124,19 +124,19 @@ func TestAllowsNeedsBothFlags(t *testing.T) {
 }
 
 func TestRequesterID(t *testing.T) {
-	require.Empty(t, model.RequesterID(mcp.Caller{Kind: mcp.Service}))
+	require.Empty(t, model.RequesterID(mcp.Caller{Kind: mcp.CallerService}))
 	for _, subject := range []string{"user|4471", " Ada ", strings.Repeat("a", 256)} {
 		require.Equal(t, subject, model.RequesterID(mcp.Caller{Subject: subject}))
-		require.Equal(t, subject, model.RequesterID(mcp.Caller{Subject: subject, Kind: mcp.User, TokenID: "t"}))
+		require.Equal(t, subject, model.RequesterID(mcp.Caller{Subject: subject, Kind: mcp.CallerUser, TokenID: "t"}))
 	}
 	// Derived ids are stored as owners, so these bytes never change.
-	service := model.RequesterID(mcp.Caller{Subject: "ada", Kind: mcp.Service})
+	service := model.RequesterID(mcp.Caller{Subject: "ada", Kind: mcp.CallerService})
 	require.Equal(t, "assetmcp.derived:"+string(contracts.HashOf([]byte("service\x00ada"))), service)
 	require.Equal(t, "assetmcp.derived:"+string(contracts.HashOf([]byte("user\x00https://id.example/7"))), model.RequesterID(mcp.Caller{Subject: "https://id.example/7"}))
 
 	ids := map[string]bool{}
 	for _, subject := range []string{"ada", service, "https://id.example/7", strings.Repeat("a", 257), " ", "a\nb", "\xff", "\xfe"} {
-		for _, kind := range []mcp.CallerKind{mcp.User, mcp.Service} {
+		for _, kind := range []mcp.CallerKind{mcp.CallerUser, mcp.CallerService} {
 			h := newHost(t)
 			h.caller.Subject, h.caller.Kind = subject, kind
 			require.Empty(t, h.code(model.ToolRebuild, argumentsFor(model.ToolRebuild, model.ResolutionOutput{}, "k")))

@@ -35,7 +35,7 @@ func RequesterID(caller mcp.Caller) string {
 	}
 	kind := caller.Kind
 	if caller.IsUser() {
-		kind = mcp.User
+		kind = mcp.CallerUser
 		_, err := schema.Normalize(requesterID{contracts.Prose(caller.Subject)})
 		if err == nil && !strings.HasPrefix(caller.Subject, derived) {
 			return caller.Subject

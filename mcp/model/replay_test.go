@@ -87,7 +87,7 @@ func TestWhatMakesAResolveTheSame(t *testing.T) {
 	require.Empty(t, h.code(model.ToolCancel, argumentsFor(model.ToolCancel, first, mcptest.ResolveInput().IdempotencyKey)), "another tool")
 	require.Equal(t, first, h.resolution(model.ToolResolve, args), "the first result, not the present state")
 
-	for _, caller := range []mcp.Caller{mcptest.Caller("eve"), {Subject: "ada", Kind: mcp.Service, Scopes: h.caller.Scopes, Capabilities: h.caller.Capabilities}} {
+	for _, caller := range []mcp.Caller{mcptest.Caller("eve"), {Subject: "ada", Kind: mcp.CallerService, Scopes: h.caller.Scopes, Capabilities: h.caller.Capabilities}} {
 		h.caller = caller
 		require.NotEqual(t, first.Resolution.ResolutionID, h.resolution(model.ToolResolve, args).Resolution.ResolutionID)
 	}

@@ -77,6 +77,7 @@ func (d Document) Schema() *jsonschema.Schema {
 // describeStored turns the schema of what the parser takes into that of a stored
 // record, which has every field that normalizing fills in.
 func describeStored(s *jsonschema.Schema) {
+	admitUntidyText(s)
 	if s.Items != nil {
 		describeStored(s.Items)
 	}
@@ -92,14 +93,21 @@ func describeStored(s *jsonschema.Schema) {
 			Then: &jsonschema.Schema{Required: []string{"blockingReasonCodes"}},
 		})
 	}
-	admitUntidyText(s)
 }
 
-// admitUntidyText loosens the patterns of version 1 text. The published contract
-// lets stray white space through there, and the parser tidies it.
+// admitUntidyText loosens the rules of version 1 text. The published contract
+// lets stray white space through there, and the parser tidies it. A query and
+// the items of a list may be that much longer.
 func admitUntidyText(s *jsonschema.Schema) {
+	text := constraintOf[contracts.Text]().Match.Expr
+	if query := s.Properties["query"]; query != nil {
+		query.MaxLength = new(1000)
+	}
+	if s.Items != nil && s.Items.Pattern == text {
+		s.Items.MaxLength = new(256)
+	}
 	switch s.Pattern {
-	case constraintOf[contracts.Text]().Match.Expr, constraintOf[contracts.Locale]().Match.Expr:
+	case text, constraintOf[contracts.Locale]().Match.Expr:
 		s.Pattern = ""
 	case constraintOf[contracts.PublicURL]().Match.Expr:
 		s.Pattern = "^" + lexical.AnyCase("https") + "://"

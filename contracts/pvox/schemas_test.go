@@ -14,7 +14,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/pvox"
+	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
 
@@ -98,6 +100,23 @@ func schemaCase(t *testing.T, c conformance.Case) string {
 		require.Equal(t, c.Accept, verdict == nil, "schema: %v\nparser: %v", verdict, err)
 	}
 	return ""
+}
+
+func TestSchemasLeaveRoomForWhiteSpace(t *testing.T) {
+	padded := func(n int) string { return "oak" + strings.Repeat(" ", n-len("oak")) }
+	ours := publishedSchemas()["modelRequestSpec"]
+	for _, c := range []struct {
+		query, item int
+		fits        bool
+	}{{1000, 256, true}, {1001, 256, false}, {1000, 257, false}} {
+		r := mcptest.PVOXResolution(pvox.StateSearchingCatalog).Request
+		r.Query, r.Exclusions = contracts.Phrase(padded(c.query)), contracts.Phrases{padded(c.item)}
+		data, err := json.Marshal(r)
+		require.NoError(t, err)
+		_, err = ours.parse(t, data)
+		require.NoError(t, err)
+		require.Equal(t, c.fits, ours.fits(t, data) == nil, c)
+	}
 }
 
 func TestDocuments(t *testing.T) {

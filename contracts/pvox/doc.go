@@ -36,8 +36,11 @@
 //
 // No hash covers the levels of detail, page kinds and spatial keys; fidelity,
 // compiler and structural evidence beyond their own evidence hash; processedAt;
-// a confirmation beyond its id; a resolution's own fields; or the match,
-// provenance, rights and gates of a diagnostic candidate, which has no binding.
+// a confirmation beyond its id; a resolution's own fields; or the ids, requester,
+// asset ref, match, provenance, rights and gates of a diagnostic candidate, which
+// has no binding. Alone, a processing manifest also leaves its ids and required
+// capabilities uncovered, and an asset manifest its bounds, geometry mode, section
+// count, validation evidence hash and the ids in its artifact's URI.
 //
 // # Size
 //

@@ -48,7 +48,7 @@ func (n *node) uniqueRule() (path, rule string) {
 	case n.uniqueBy != nil:
 		return n.uniqueBy.pointer, "must differ from that of every earlier item"
 	case n.fold != nil:
-		return "", "must differ from every earlier item in more than spelling"
+		return "", "must differ from every earlier item in more than form, such as letter case"
 	}
 	return "", "must differ from every earlier item"
 }

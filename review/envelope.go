@@ -40,10 +40,10 @@ func NewEnvelope(subject Subject, evidence Evidence, previews, originals Images)
 func (Envelope) Conditions() []schema.Condition {
 	conditions := []schema.Condition{inOrder("/reviewViews", contracts.ViewKinds())}
 	for i, kind := range contracts.ViewKinds() {
-		view := fmt.Sprintf("/reviewViews/%d", i)
+		view, suffix := fmt.Sprintf("/reviewViews/%d", i), "/"+string(kind)+"/original"
 		conditions = append(conditions, schema.All(
 			schema.Is(view+"/preview/contentIndex", i),
-			schema.Matches(view+"/original/uri", "/"+string(kind)+"/original$"),
+			schema.Matches(view+"/original/uri", schema.Pattern{Expr: suffix + "$", Rule: "must end in " + suffix}),
 		))
 	}
 	return conditions

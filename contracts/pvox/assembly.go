@@ -42,15 +42,17 @@ const manifestSuffix = "/processing-manifest"
 // Conditions implements [schema.Conditional].
 func (ChildRef) Conditions() []schema.Condition {
 	exists := schema.Is("/disposition", DispositionExisting)
-	uriUnder := func(scope string) schema.Condition {
-		return schema.Matches("/processingManifestUri", "^"+scope+manifestSuffix+"$")
+	uriUnder := func(scope, owner string) schema.Condition {
+		return schema.Matches("/processingManifestUri", schema.Pattern{
+			Expr: "^" + scope + manifestSuffix + "$", Rule: "must be the URI of the processing manifest of " + owner,
+		})
 	}
 	return []schema.Condition{
 		onlyWhen(exists, "/asset"),
 		onlyWhen(schema.Is("/disposition", DispositionStagedDerived), "/derivedId", "/kind", "/contentHash"),
 		schema.If(exists).
-			Then(schema.Is("/asset/kind", contracts.KindLeaf), uriUnder(versionURIExpr())).
-			Else(uriUnder(candidateURIExpr() + "/derived/" + segmentExpr)),
+			Then(schema.Is("/asset/kind", contracts.KindLeaf), uriUnder(versionURIExpr(), "a catalogue version")).
+			Else(uriUnder(candidateURIExpr()+"/derived/"+segmentExpr, "a candidate's derived child")),
 	}
 }
 

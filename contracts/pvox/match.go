@@ -36,10 +36,10 @@ func (m *MatchAssessment) checkRequest(f *schema.Faults, r *Request) {
 // v1Conditions narrows the match and rights of a candidate, or of its binding,
 // which version 1 lets name a version that moves.
 func v1Conditions() []schema.Condition {
-	conditions := []schema.Condition{schema.Matches("/match/candidateId", constraintOf[Segment]().Match.Expr)}
+	conditions := []schema.Condition{schema.Matches("/match/candidateId", constraintOf[Segment]().Match)}
 	for _, path := range []string{"/match/ranker/version", "/match/ranker/calibrationVersion", "/rights/policyVersion"} {
 		for _, moving := range constraintOf[contracts.ImmutableVersion]().Forbid {
-			conditions = append(conditions, schema.Not(schema.Matches(path, moving.Expr)))
+			conditions = append(conditions, schema.Not(schema.Matches(path, moving)))
 		}
 	}
 	return conditions

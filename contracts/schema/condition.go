@@ -22,6 +22,7 @@ type Condition struct {
 	literals        []any
 	parts           []Condition
 	then, otherwise []Condition
+	rule            string // words a fault, if the declaration gave any
 }
 
 type operator uint8
@@ -71,11 +72,16 @@ func NonEmpty(path string) Condition { return Condition{op: opNonEmpty, path: pa
 // Contains says that the list at path holds value.
 func Contains[V Literal](path string, value V) Condition { return about(opContains, path, value) }
 
-// Matches says that the regular expression is found in the string at path.
-func Matches(path, expr string) Condition { return about(opMatches, path, expr) }
+// Matches says that p is found in the string at path. Its Rule, if it has one,
+// words the fault; directly under [Not], it should say what must not be found.
+func Matches(path string, p Pattern) Condition {
+	c := about(opMatches, path, p.Expr)
+	c.rule = p.Rule
+	return c
+}
 
 // Not says that c is false.
-func Not(c Condition) Condition { return Condition{op: opNot, parts: []Condition{c}} }
+func Not(c Condition) Condition { return Condition{op: opNot, parts: []Condition{c}, rule: c.rule} }
 
 // All says that every one of the conditions holds.
 func All(conditions ...Condition) Condition { return Condition{op: opAll, parts: conditions} }

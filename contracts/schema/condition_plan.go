@@ -20,6 +20,7 @@ type test struct {
 	literals        []any
 	parts           []*test
 	then, otherwise []*test
+	rule            string
 	leaf            predicate // of a statement about one path
 }
 
@@ -27,7 +28,7 @@ func (c Condition) compile(record *node) (*test, error) {
 	if c.op == 0 || (c.op == opIf) != (c.then != nil || c.otherwise != nil) || c.op >= opNot && c.parts == nil {
 		return nil, errors.New("a condition is incomplete; If needs Then or Else, and nothing else takes them")
 	}
-	t := &test{op: c.op, path: c.path, literals: c.literals}
+	t := &test{op: c.op, path: c.path, literals: c.literals, rule: c.rule}
 	var err error
 	compileAll := func(conditions []Condition) (tests []*test) {
 		for _, c := range conditions {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 )
@@ -17,7 +18,7 @@ func (t *test) explain(v reflect.Value, reason string, f *Faults) {
 		duties, reason = t.otherwise, " unless "+sentences(t.parts, " and ")+reason
 	default:
 		if path, code, quality := t.claim(); path != "" {
-			f.Add(path, code, "must be "+quality+reason)
+			f.Add(path, code, cmp.Or(t.rule, "must be "+quality)+reason)
 		} else {
 			f.Add("", CodeAnyOf, "must be such that "+t.sentence()+reason)
 		}

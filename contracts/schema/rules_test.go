@@ -78,7 +78,7 @@ func (delivery) Conditions() []schema.Condition {
 		schema.If(schema.Has("/lift")).Then(schema.Has("/phone")),
 		schema.If(schema.Is("/wood", "oak"), schema.AtLeast("/floors", 2)).Then(schema.Is("/lift", true)).Else(schema.Not(schema.Has("/lift"))),
 		schema.If(schema.Is("/shape/kind", "ball")).Then(schema.AtMost("/shape/radius", 5), schema.Contains("/tools", "pine")),
-		schema.If(schema.NonEmpty("/tools")).Then(schema.Any(schema.Is("/tools/1", "oak"), schema.Matches("/phone", `^\d+$`))),
+		schema.If(schema.NonEmpty("/tools")).Then(schema.Any(schema.Is("/tools/1", "oak"), schema.Matches("/phone", schema.Pattern{Expr: `^\d+$`}))),
 	}
 }
 
@@ -91,6 +91,29 @@ func TestConditionsAreWorded(t *testing.T) {
 		`"floors":1,"tools":[],"shape":` + ballOfSize(5): `/tools must be a list that holds "pine" when shape/kind is "ball" (contains)`,
 	} {
 		_, err := schema.Parse[delivery]([]byte(`{"wood":"oak",` + members + `}`))
+		require.EqualError(t, err, want)
+	}
+}
+
+type dialled struct {
+	Number string `json:"number"`
+}
+
+func (dialled) Conditions() []schema.Condition {
+	return []schema.Condition{
+		schema.Matches("/number", schema.Pattern{Expr: `^\d+$`, Rule: "must be digits"}),
+		schema.Not(schema.Matches("/number", schema.Pattern{Expr: "^00", Rule: "must not be abroad"})),
+		schema.Not(schema.Matches("/number", schema.Pattern{Expr: "^9"})),
+	}
+}
+
+func TestAPatternWordsItsCondition(t *testing.T) {
+	for number, want := range map[string]string{
+		"ask":  "/number must be digits (pattern)",
+		"0044": "/number must not be abroad (forbidden)",
+		"999":  "/number must be other than a match for ^9 (forbidden)",
+	} {
+		_, err := schema.Normalize(dialled{number})
 		require.EqualError(t, err, want)
 	}
 }

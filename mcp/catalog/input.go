@@ -45,7 +45,8 @@ type GetAssetInput struct {
 
 // Conditions implements [schema.Conditional].
 func (GetAssetInput) Conditions() []schema.Condition {
-	return []schema.Condition{schema.If(schema.Matches("/id", "^https:")).Then(schema.Not(schema.Has("/actor_uri")))}
+	isAddress := schema.Matches("/id", schema.Pattern{Expr: "^https:"})
+	return []schema.Condition{schema.If(isAddress).Then(schema.Not(schema.Has("/actor_uri")))}
 }
 
 // GetCollectionInput is the input of [ToolGetCollection]. Paging is over its assets.

@@ -189,8 +189,7 @@ func (d *documenter) field(fd *field) *jsonschema.Schema {
 	s.Title, s.Description = fd.title, cmp.Or(fd.description, s.Description)
 	if fd.fallback.IsValid() {
 		var e encoder
-		e.value(fd.node, fd.fallback)
-		s.Default = e.buf
+		s.Default = e.value(nil, fd.node, fd.fallback)
 	}
 	return s
 }

@@ -12,133 +12,132 @@ import (
 
 // An encoder writes JSON from a plan. Fingerprints are hashes of its output, so
 // those bytes must never change.
+//
+// Its methods append to b and return it. As a field, the buffer would cost a
+// write barrier for each token while the garbage collector runs.
 type encoder struct {
-	buf    []byte
 	faults Faults
 	reveal bool
 
 	canonical bool // equal raw values get the same bytes, however spelled
 }
 
-var encoders = sync.Pool{New: func() any { return new(encoder) }}
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func marshal[T any](v *T, reveal bool) ([]byte, error) {
 	n, err := planOf(reflect.TypeFor[T]())
 	if err != nil {
 		return nil, err
 	}
-	e := encoders.Get().(*encoder)
-	*e = encoder{buf: e.buf[:0], reveal: reveal}
+	e, buf := encoder{reveal: reveal}, buffers.Get().(*[]byte)
 	const maxPooled = 1 << 20
-	defer func() {
-		if !reveal && cap(e.buf) <= maxPooled {
-			encoders.Put(e)
-		}
-	}()
-	e.value(n, reflect.ValueOf(v).Elem())
+	if *buf = e.value((*buf)[:0], n, reflect.ValueOf(v).Elem()); !reveal && cap(*buf) <= maxPooled {
+		defer buffers.Put(buf)
+	}
 	if err := e.faults.Err(); err != nil {
 		return nil, err
 	}
-	return bytes.Clone(e.buf), nil
+	return bytes.Clone(*buf), nil
 }
 
 // value writes the addressable v, and never changes it.
-func (e *encoder) value(n *node, v reflect.Value) {
+func (e *encoder) value(b []byte, n *node, v reflect.Value) []byte {
 	if n.isConst && v.IsZero() {
 		v = copyOf(v)
 		n.fillConst(v)
 	}
 	switch n.kind {
 	case kindBool:
-		e.buf = strconv.AppendBool(e.buf, v.Bool())
+		return strconv.AppendBool(b, v.Bool())
 	case kindNumber:
-		e.number(v)
+		return e.number(b, v)
 	case kindString:
-		e.string(v.String())
+		return e.string(b, v.String())
 	case kindText:
 		if n.secret && !e.reveal {
-			e.string(Redacted)
-		} else {
-			e.string(n.textOf(v, &e.faults))
+			return e.string(b, Redacted)
 		}
+		return e.string(b, n.textOf(v, &e.faults))
 	case kindList, kindTuple:
-		e.list(n, v)
+		return e.list(b, n, v)
 	case kindMap:
-		e.object(n, v)
+		return e.object(b, n, v)
 	case kindPointer:
 		if v.IsNil() {
-			e.buf = append(e.buf, "null"...)
-		} else {
-			e.value(n.elem, v.Elem())
+			return append(b, "null"...)
 		}
+		return e.value(b, n.elem, v.Elem())
 	case kindRecord:
-		e.record(n, v)
+		return e.record(b, n, v)
 	case kindUnion:
 		if alt, pointer := n.chosen(v, &e.faults); alt != nil {
-			e.value(alt.node, pointer)
+			return e.value(b, alt.node, pointer)
 		}
 	case kindRaw:
-		var err error
-		e.buf, err = jsontext.AppendFormat(e.buf, v.Bytes(), jsontext.PreserveRawStrings(!e.canonical),
-			jsontext.CanonicalizeRawInts(e.canonical), jsontext.CanonicalizeRawFloats(e.canonical), jsontext.ReorderRawObjects(e.canonical))
-		e.faults.Check(err == nil, "", CodeSyntax, "must be well-formed JSON")
+		return e.raw(b, v.Bytes())
 	}
+	return b
 }
 
-func (e *encoder) number(v reflect.Value) {
+func (e *encoder) number(b []byte, v reflect.Value) []byte {
 	switch {
 	case v.CanInt():
-		e.buf = strconv.AppendInt(e.buf, v.Int(), 10)
+		return strconv.AppendInt(b, v.Int(), 10)
 	case v.CanUint():
-		e.buf = strconv.AppendUint(e.buf, v.Uint(), 10)
+		return strconv.AppendUint(b, v.Uint(), 10)
 	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
 		e.faults.Add("", CodeType, "must be a finite number")
+		return b
 	case v.Float() == 0:
-		e.buf = append(e.buf, '0') // never negative zero
-	default:
-		e.buf = jsontext.AppendFloat(e.buf, v.Float(), v.Type().Bits())
+		return append(b, '0') // never negative zero
 	}
+	return jsontext.AppendFloat(b, v.Float(), v.Type().Bits())
 }
 
-func (e *encoder) string(s string) {
-	var err error
-	e.buf, err = jsontext.AppendQuote(e.buf, s)
+func (e *encoder) string(b []byte, s string) []byte {
+	b, err := jsontext.AppendQuote(b, s)
 	e.faults.Check(err == nil, "", CodeSyntax, ruleUTF8)
+	return b
+}
+
+func (e *encoder) raw(b, data []byte) []byte {
+	b, err := jsontext.AppendFormat(b, data, jsontext.PreserveRawStrings(!e.canonical),
+		jsontext.CanonicalizeRawInts(e.canonical), jsontext.CanonicalizeRawFloats(e.canonical), jsontext.ReorderRawObjects(e.canonical))
+	e.faults.Check(err == nil, "", CodeSyntax, "must be well-formed JSON")
+	return b
 }
 
 // separate writes a comma unless the array or object has only just been opened.
-func (e *encoder) separate() {
-	if last := e.buf[len(e.buf)-1]; last != '[' && last != '{' {
-		e.buf = append(e.buf, ',')
+func separate(b []byte) []byte {
+	if last := b[len(b)-1]; last != '[' && last != '{' {
+		return append(b, ',')
 	}
+	return b
 }
 
-func (e *encoder) list(n *node, v reflect.Value) {
-	e.buf = append(e.buf, '[')
+func (e *encoder) list(b []byte, n *node, v reflect.Value) []byte {
+	b = append(b, '[')
 	for i := range v.Len() {
 		mark := len(e.faults.list)
-		e.separate()
-		e.value(n.elem, v.Index(i))
+		b = e.value(separate(b), n.elem, v.Index(i))
 		e.faults.prefixIndex(mark, i)
 	}
-	e.buf = append(e.buf, ']')
+	return append(b, ']')
 }
 
-func (e *encoder) object(n *node, v reflect.Value) {
-	e.buf = append(e.buf, '{')
+func (e *encoder) object(b []byte, n *node, v reflect.Value) []byte {
+	b = append(b, '{')
 	for _, key := range sortedKeys(v) {
 		mark := len(e.faults.list)
-		e.separate()
-		e.string(key.String())
-		e.buf = append(e.buf, ':')
-		e.value(n.elem, copyOf(v.MapIndex(key)))
+		b = append(e.string(separate(b), key.String()), ':')
+		b = e.value(b, n.elem, copyOf(v.MapIndex(key)))
 		e.faults.prefixKey(mark, key.String())
 	}
-	e.buf = append(e.buf, '}')
+	return append(b, '}')
 }
 
-func (e *encoder) record(n *node, v reflect.Value) {
-	e.buf = append(e.buf, '{')
+func (e *encoder) record(b []byte, n *node, v reflect.Value) []byte {
+	b = append(b, '{')
 	for _, fd := range n.fields {
 		value := fd.of(v)
 		if fd.absent(value) {
@@ -148,10 +147,9 @@ func (e *encoder) record(n *node, v reflect.Value) {
 			}
 		}
 		mark := len(e.faults.list)
-		e.separate()
-		e.buf = append(append(e.buf, fd.quoted...), ':')
-		e.value(fd.node, value)
+		b = append(append(separate(b), fd.quoted...), ':')
+		b = e.value(b, fd.node, value)
 		e.faults.prefix(mark, fd.pointer)
 	}
-	e.buf = append(e.buf, '}')
+	return append(b, '}')
 }

@@ -20,10 +20,10 @@ func (n *node) normalize(v reflect.Value, depth int, f *Faults) {
 	case kindNumber:
 		n.setNumber(v, numberOf(v), f)
 	case kindString:
-		if s := v.String(); utf8.ValidString(s) {
-			v.SetString(n.checkString(s, f))
-		} else {
+		if s := v.String(); !utf8.ValidString(s) {
 			f.Add("", CodeSyntax, ruleUTF8)
+		} else if normal := n.checkString(s, f); normal != s {
+			v.SetString(normal)
 		}
 	case kindText:
 		if s := n.textOf(v, f); utf8.ValidString(s) {

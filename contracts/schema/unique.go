@@ -62,8 +62,7 @@ func (n *node) identity(item reflect.Value) string {
 	switch {
 	case plan.kind != kindString:
 		e := encoder{reveal: true, canonical: true}
-		e.value(plan, item)
-		return string(e.buf)
+		return string(e.value(nil, plan, item))
 	case n.fold != nil:
 		return n.fold(item.String())
 	}

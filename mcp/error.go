@@ -91,8 +91,8 @@ func InvalidArguments(err error) error {
 
 // Refusal returns what a client may be told of err, or nil if err is nil: a copy
 // of the [*Error] in it with the default words filled in, or else
-// REQUEST_UNAVAILABLE with err as its cause. A failure that names no cause also
-// gets err, so that the host has something to log.
+// REQUEST_UNAVAILABLE with err as its cause. A failure that names no cause, but
+// was wrapped in other words, also has err as its cause.
 func Refusal(err error) *Error {
 	if err == nil {
 		return nil
@@ -103,7 +103,7 @@ func Refusal(err error) *Error {
 			refusal = *e
 		}
 	}
-	if refusal.IsFailure() && refusal.Cause == nil {
+	if refusal.IsFailure() && refusal.Cause == nil && err.Error() != refusal.Error() {
 		refusal.Cause = err
 	}
 	message, hint := refusal.Code.words()

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"bytes"
-	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -318,12 +317,12 @@ func (p *parser) firstMatch(n *node, v reflect.Value) {
 	var reasons []string
 	for _, alt := range n.fields {
 		value := reflect.New(alt.value().typ)
-		refusal, refused := errors.AsType[*Error](parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth()))
-		if !refused {
+		var f Faults
+		if f.Include("", parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth())); len(f.list) == 0 {
 			alt.of(v).Set(value)
 			return
 		}
-		reasons = append(reasons, refusal.Faults[0].String())
+		reasons = append(reasons, f.list[0].String())
 	}
 	p.faults.Add("", CodeAnyOf, "must fit one of its alternatives: "+strings.Join(reasons, ", or else "))
 }

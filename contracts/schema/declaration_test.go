@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/contracts/schema/testdata/badtag"
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
 
@@ -42,6 +43,7 @@ func TestCompileNamesTheMistake(t *testing.T) {
 		"no other alternative has": schema.Compile[twins](),
 		"has no JSON form":         schema.Compile[struct{ A any }](),
 		"an encoding of its own":   schema.Compile[struct{ A time.Time }](),
+		"only spaces between them": schema.Compile[badtag.Tabbed](),
 		"is not a JSON list":       schema.Compile[struct{ A []byte }](),
 		"two ways to be null":      schema.Compile[struct{ A **int }](),
 		"keys of a string type":    schema.Compile[struct{ A map[int]int }](),

@@ -18,14 +18,15 @@ func (fd *field) applyTags(tag reflect.StructTag) error {
 	for rest := strings.TrimSpace(string(tag)); rest != ""; {
 		key, after, _ := strings.Cut(rest, ":")
 		quoted, err := strconv.QuotedPrefix(after)
-		if err != nil {
-			return errors.New(`tags must have the form key:"value"`)
+		value, seen := tag.Lookup(key) // reflect stops at a tab or a line break
+		if err != nil || !seen {
+			return errors.New(`tags must have the form key:"value", with only spaces between them`)
 		}
 		if slices.Contains(keys, key) {
 			return fmt.Errorf("tag %s: occurs twice; keep one", key)
 		}
 		keys = append(keys, key)
-		if err := fd.applyTag(key, tag.Get(key)); err != nil {
+		if err := fd.applyTag(key, value); err != nil {
 			return fmt.Errorf("tag %s: %w", key, err)
 		}
 		rest = strings.TrimSpace(after[len(quoted):])

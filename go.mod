@@ -3,7 +3,7 @@ module github.com/assetmcp/assetmcp
 go 1.26.0
 
 require (
-	github.com/go-json-experiment/json v1.27.2
+	github.com/go-json-experiment/json v0.0.0-20250223041408-d3c622f1b874
 	github.com/google/jsonschema-go v0.4.4
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/text v0.45.0

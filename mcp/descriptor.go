@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts/schema/portable"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/internal/toolname"
 )
 
@@ -137,7 +136,7 @@ type object []byte
 
 func (o *object) add(key string, value json.RawMessage) {
 	if len(value) > 0 {
-		*o, _ = jsontext.AppendQuote(append(*o, ','), key) // bad UTF-8 is replaced
+		*o, _ = jsonx.AppendQuote(append(*o, ','), key) // bad UTF-8 is replaced
 		*o = append(append(*o, ':'), value...)
 	}
 }

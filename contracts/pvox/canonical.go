@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // Limits on canonical JSON. No valid record comes close to any of them.
@@ -35,7 +34,7 @@ func CanonicalJSON(data []byte) ([]byte, error) {
 	if checkCanonical(&f, data); f.Err() != nil {
 		return nil, f.Err()
 	}
-	canonical := jsontext.Value(bytes.Clone(data))
+	canonical := jsonx.Value(bytes.Clone(data))
 	f.Check(canonical.Canonicalize() == nil, "", schema.CodeSyntax, ruleStrictJSON)
 	f.Check(len(canonical) <= maxCanonicalSize, "", schema.CodeSize, "must be at most 16 MiB in canonical form")
 	if err := f.Err(); err != nil {
@@ -53,7 +52,7 @@ func checkCanonical(f *schema.Faults, data []byte) {
 		return
 	}
 	var total canonicalTally
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	dec := jsonx.NewDecoder(bytes.NewBuffer(data))
 	for ok := true; ok; ok = dec.StackDepth() > 0 {
 		within, count := dec.StackIndex(dec.StackDepth())
 		token, err := dec.ReadToken()
@@ -76,7 +75,7 @@ type canonicalTally struct{ values, members, items, text int }
 
 // add counts a token that follows count others within an array or object, and
 // returns the limit that it breaks, if any.
-func (t *canonicalTally) add(token jsontext.Token, within jsontext.Kind, count int64) (schema.Code, string) {
+func (t *canonicalTally) add(token jsonx.Token, within jsonx.Kind, count int64) (schema.Code, string) {
 	kind, length := token.Kind(), 0
 	switch {
 	case kind == ']' || kind == '}':
@@ -121,7 +120,7 @@ func marshal[T any](record *T) []byte {
 // canonicalWithout rewrites the object in data in canonical form, less the
 // members with the given names. The object is known to be within the limits.
 func canonicalWithout(data []byte, names []string) []byte {
-	object := jsontext.Value(data)
+	object := jsonx.Value(data)
 	if object.Canonicalize() != nil {
 		return nil
 	}
@@ -133,7 +132,7 @@ func dropMembers(object []byte, names []string) []byte {
 	if len(names) == 0 {
 		return object
 	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
+	dec := jsonx.NewDecoder(bytes.NewBuffer(object), jsonx.AllowDuplicateNames(true))
 	if _, err := dec.ReadToken(); err != nil {
 		return nil
 	}

@@ -5,10 +5,9 @@ import (
 	"encoding/binary"
 	"encoding/json"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // Preimage is the set of types that hold the inputs of one hash.
@@ -89,7 +88,7 @@ func (w *frame) jsonList(values []json.RawMessage) {
 func checkObject(f *schema.Faults, value json.RawMessage) {
 	_, err := CanonicalJSON(value)
 	f.Include("", err)
-	f.Check(jsontext.Value(value).Kind() == '{', "", schema.CodeType, "must be an object")
+	f.Check(jsonx.Value(value).Kind() == '{', "", schema.CodeType, "must be an object")
 }
 
 // A RecordPreimage is the preimage of a whole JSON object, less the members that

@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"strconv"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // This file holds the preimages of the evidence about a file.
@@ -27,7 +26,7 @@ func (p *CapabilitySetPreimage) Rules(f *schema.Faults) {
 		}
 		f.InItem("/assessments", i, func() {
 			checkObject(f, raw)
-			f.Equal(jsonv2.Unmarshal(raw, &item) == nil && item.Capability == capabilities[i], "/capability", strconv.Quote(string(capabilities[i])))
+			f.Equal(jsonx.Unmarshal(raw, &item) == nil && item.Capability == capabilities[i], "/capability", strconv.Quote(string(capabilities[i])))
 		})
 	}
 }
@@ -100,7 +99,7 @@ func (p *PhysicalEvidencePreimage) Rules(f *schema.Faults) {
 		}
 		f.InItem("/orderedCanonicalEvidence", i, func() {
 			checkObject(f, raw)
-			if jsonv2.Unmarshal(raw, &item) != nil || item.RegionID == nil || item.MaterialID == nil {
+			if jsonx.Unmarshal(raw, &item) != nil || item.RegionID == nil || item.MaterialID == nil {
 				f.Add("", schema.CodeRequired, "must have the strings regionId, materialId and property")
 				return
 			}

@@ -10,12 +10,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/pvox"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
@@ -82,7 +81,7 @@ func schemaCase(t *testing.T, c conformance.Case) string {
 		Schema string          `json:"schema"`
 		Value  json.RawMessage `json:"value"`
 	}
-	require.NoError(t, jsonv2.Unmarshal(c.Input, &in, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)))
+	require.NoError(t, jsonx.Unmarshal(c.Input, &in, jsonx.AllowInvalidUTF8(true), jsonx.AllowDuplicateNames(true)))
 	ours, ok := publishedSchemas()[in.Schema]
 	require.True(t, ok, in.Schema)
 

@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // The checks in this file serve both Parse and Normalize, so that the two
@@ -216,7 +216,7 @@ func spell(literal any) string {
 	case bool:
 		return strconv.FormatBool(l)
 	}
-	return string(jsontext.AppendFloat(nil, literal.(float64), 64))
+	return string(jsonx.AppendFloat(nil, literal.(float64), 64))
 }
 
 func spellChoice(literals []any) string {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // An encoder writes JSON from a plan. Fingerprints are hashes of its output, so
@@ -91,18 +91,18 @@ func (e *encoder) number(b []byte, v reflect.Value) []byte {
 	case v.Float() == 0:
 		return append(b, '0') // never negative zero
 	}
-	return jsontext.AppendFloat(b, v.Float(), v.Type().Bits())
+	return jsonx.AppendFloat(b, v.Float(), v.Type().Bits())
 }
 
 func (e *encoder) string(b []byte, s string) []byte {
-	b, err := jsontext.AppendQuote(b, s)
+	b, err := jsonx.AppendQuote(b, s)
 	e.faults.Check(err == nil, "", CodeSyntax, ruleUTF8)
 	return b
 }
 
 func (e *encoder) raw(b, data []byte) []byte {
-	b, err := jsontext.AppendFormat(b, data, jsontext.PreserveRawStrings(!e.canonical),
-		jsontext.CanonicalizeRawInts(e.canonical), jsontext.CanonicalizeRawFloats(e.canonical), jsontext.ReorderRawObjects(e.canonical))
+	b, err := jsonx.AppendFormat(b, data, jsonx.PreserveRawStrings(!e.canonical),
+		jsonx.CanonicalizeRawInts(e.canonical), jsonx.CanonicalizeRawFloats(e.canonical), jsonx.ReorderRawObjects(e.canonical))
 	e.faults.Check(err == nil, "", CodeSyntax, "must be well-formed JSON")
 	return b
 }

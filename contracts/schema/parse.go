@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 const ruleOnce = "must occur only once"
@@ -36,7 +36,7 @@ func (p *parser) value(n *node, v reflect.Value) {
 }
 
 // other reads the rarer kinds of value, and those of the wrong type.
-func (p *parser) other(n *node, v reflect.Value, k jsontext.Kind) {
+func (p *parser) other(n *node, v reflect.Value, k jsonx.Kind) {
 	switch {
 	case k == 'n' && n.kind == kindPointer:
 		p.token()
@@ -247,9 +247,9 @@ func (p *parser) raw(v reflect.Value) {
 	if !ok {
 		return
 	}
-	raw := jsontext.Value(bytes.Clone(span))
+	raw := jsonx.Value(bytes.Clone(span))
 	// The syntax is known to be good, so only a repeated key can fail.
-	p.faults.Check(raw.Compact(jsontext.AllowDuplicateNames(false)) == nil, "", CodeDuplicateKey, "must not repeat a key in any object")
+	p.faults.Check(raw.Compact(jsonx.AllowDuplicateNames(false)) == nil, "", CodeDuplicateKey, "must not repeat a key in any object")
 	v.SetBytes(raw)
 }
 
@@ -292,7 +292,7 @@ func (p *parser) discriminate(n *node, data []byte) *field {
 	return nil
 }
 
-func (p *parser) alternativeFor(n *node, value jsontext.Value) *field {
+func (p *parser) alternativeFor(n *node, value jsonx.Value) *field {
 	i := slices.IndexFunc(n.enum, func(literal any) bool {
 		switch l := literal.(type) {
 		case string:

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // A parser reads tokens straight into a value, with no tree in between. After a
@@ -30,14 +30,14 @@ type parser struct {
 
 // tokens is a decoder that reads a slice in place.
 type tokens struct {
-	dec jsontext.Decoder
+	dec jsonx.Decoder
 	src bytes.Buffer
 }
 
 func (t *tokens) reset(data []byte) {
 	t.src = *bytes.NewBuffer(data)
 	// Records notice a repeated key themselves, at far less cost.
-	t.dec.Reset(&t.src, jsontext.AllowDuplicateNames(true))
+	t.dec.Reset(&t.src, jsonx.AllowDuplicateNames(true))
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
@@ -85,7 +85,7 @@ func (p *parser) fail(err error) {
 	}
 	p.broken = true
 	offset := int64(len(p.data))
-	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if e, ok := errors.AsType[*jsonx.SyntacticError](err); ok {
 		offset = min(e.ByteOffset, offset)
 	}
 	before := p.data[:offset]
@@ -97,11 +97,11 @@ func (p *parser) fail(err error) {
 // peek returns the kind of the next token. Most come right behind a separator,
 // and the decoder need not look at those twice: it checks the separator when it
 // reads them.
-func (p *parser) peek() jsontext.Kind {
+func (p *parser) peek() jsonx.Kind {
 	if rest := p.data[p.dec.InputOffset():]; len(rest) > 1 && (rest[0] == ':' || rest[0] == ',') {
 		switch c := rest[1]; {
 		case c == '"' || c == '{' || c == '[':
-			return jsontext.Kind(c)
+			return jsonx.Kind(c)
 		case '0' <= c && c <= '9':
 			return '0'
 		}
@@ -140,7 +140,7 @@ func (p *parser) unquote(raw []byte) []byte {
 	if bytes.IndexByte(raw, '\\') < 0 {
 		return raw[1 : len(raw)-1]
 	}
-	p.scratch, _ = jsontext.AppendUnquote(p.scratch[:0], raw) // the decoder has checked it
+	p.scratch, _ = jsonx.AppendUnquote(p.scratch[:0], raw) // the decoder has checked it
 	return p.scratch
 }
 

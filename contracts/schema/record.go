@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // A field is one key of a record, or one alternative of a union.
@@ -112,11 +112,11 @@ func (p planner) member(n *node, sf reflect.StructField) error {
 		return err
 	}
 	fd := &field{name: cmp.Or(name, sf.Name), index: sf.Index, node: plan, optional: options != ""}
-	quoted, err := jsontext.AppendQuote(nil, fd.name)
+	quoted, err := jsonx.AppendQuote(nil, fd.name)
 	if err != nil {
 		return errors.New("a key must be valid UTF-8")
 	}
-	fd.quoted, fd.pointer = string(quoted), string(jsontext.Pointer("").AppendToken(fd.name))
+	fd.quoted, fd.pointer = string(quoted), string(jsonx.Pointer("").AppendToken(fd.name))
 	if err := fd.applyTags(sf.Tag); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // applyTags reads the struct tags of fd.
@@ -160,7 +160,7 @@ func parseFinite(s string) (float64, error) {
 func (n *node) parseTagValue(text string) (reflect.Value, error) {
 	data := []byte(text)
 	if n.kind == kindString || n.kind == kindText || n.kind == kindPointer && n.elem.kind == kindString {
-		data, _ = jsontext.AppendQuote(nil, text) // bad UTF-8 is replaced
+		data, _ = jsonx.AppendQuote(nil, text) // bad UTF-8 is replaced
 	}
 	v := reflect.New(n.typ).Elem()
 	return v, parse(n, v, data, 0)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // A Change is the value of one field before and after a write. A field that was
@@ -47,8 +47,8 @@ func canonical(value json.RawMessage) (json.RawMessage, bool) {
 	if value == nil {
 		return json.RawMessage("null"), true
 	}
-	v := jsontext.Value(bytes.Clone(value))
-	err := v.Canonicalize(jsontext.CanonicalizeRawInts(false)) // 64-bit ids keep every digit
+	v := jsonx.Value(bytes.Clone(value))
+	err := v.Canonicalize(jsonx.CanonicalizeRawInts(false)) // 64-bit ids keep every digit
 	return json.RawMessage(v), err == nil
 }
 

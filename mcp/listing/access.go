@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
 	"github.com/assetmcp/assetmcp/contracts/schema/diff"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // access compares a key that may say what a caller needs.
@@ -78,7 +77,7 @@ const noAuth = "noauth"
 func readSchemes(raw json.RawMessage) ([]scheme, bool) {
 	const maxSchemes = 64
 	var schemes []scheme
-	if raw != nil && jsonv2.Unmarshal(raw, &schemes, jsonv2.RejectUnknownMembers(true)) != nil {
+	if raw != nil && jsonx.Unmarshal(raw, &schemes, jsonx.RejectUnknownMembers(true)) != nil {
 		return nil, false
 	}
 	if len(schemes) == 0 {

@@ -14,9 +14,7 @@ import (
 	"errors"
 	"fmt"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
 )
 
@@ -69,7 +67,7 @@ func Parse(data []byte) (*Listing, error) {
 // decode reports whether raw is a T, which null is not.
 func decode[T any](raw json.RawMessage) (T, bool) {
 	var v *T
-	if err := jsonv2.Unmarshal(raw, &v); err != nil || v == nil {
+	if err := jsonx.Unmarshal(raw, &v); err != nil || v == nil {
 		var zero T
 		return zero, false
 	}
@@ -97,13 +95,13 @@ func equal(a, b json.RawMessage) bool {
 }
 
 func canonical(raw json.RawMessage) []byte {
-	v := jsontext.Value(bytes.Clone(raw))
-	if v.Canonicalize(jsontext.CanonicalizeRawInts(false)) != nil {
+	v := jsonx.Value(bytes.Clone(raw))
+	if v.Canonicalize(jsonx.CanonicalizeRawInts(false)) != nil {
 		return raw
 	}
 	return v
 }
 
 func pointer(base, key string) string {
-	return base + string(jsontext.Pointer("").AppendToken(key))
+	return base + string(jsonx.Pointer("").AppendToken(key))
 }

@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -123,7 +122,7 @@ func adapterSame(a, b json.RawMessage) bool {
 	if bytes.Equal(a, b) {
 		return true
 	}
-	x, y := jsontext.Value(a).Clone(), jsontext.Value(b).Clone()
+	x, y := jsonx.Value(a).Clone(), jsonx.Value(b).Clone()
 	return x.Canonicalize() == nil && y.Canonicalize() == nil && bytes.Equal(x, y)
 }
 

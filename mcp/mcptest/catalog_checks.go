@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
 )
 
@@ -25,7 +24,7 @@ func catalogJSON[T any](record T) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := jsontext.Value(must(schema.Marshal(record)))
+	text := jsonx.Value(must(schema.Marshal(record)))
 	err = text.Canonicalize()
 	return string(text), err
 }

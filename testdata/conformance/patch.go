@@ -8,8 +8,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // An Edit is one operation of an RFC 6902 patch.
@@ -53,7 +54,7 @@ func (t *tree) open(tb testing.TB) {
 	if t.raw == nil {
 		return
 	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(t.raw), jsontext.AllowInvalidUTF8(true))
+	dec := jsonx.NewDecoder(bytes.NewBuffer(t.raw), jsonx.AllowInvalidUTF8(true))
 	first, err := dec.ReadToken()
 	require.NoError(tb, err)
 	t.raw, t.object = nil, first.Kind() == '{'
@@ -92,7 +93,7 @@ func (t *tree) edit(tb testing.TB, op, path string, value *tree) (old *tree) {
 		}
 		return t
 	}
-	pointer := jsontext.Pointer(path)
+	pointer := jsonx.Pointer(path)
 	for step := range pointer.Parent().Tokens() {
 		i := t.find(tb, step)
 		t = t.members[i]
@@ -118,7 +119,7 @@ func (t *tree) appendTo(b []byte) []byte {
 	members := make([][]byte, len(t.members))
 	for i, m := range t.members {
 		if t.object {
-			name, _ := jsontext.AppendQuote(nil, t.names[i]) // the decoder made it valid
+			name, _ := jsonx.AppendQuote(nil, t.names[i]) // the decoder made it valid
 			members[i] = append(members[i], append(name, ':')...)
 		}
 		members[i] = m.appendTo(members[i])

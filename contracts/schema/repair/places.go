@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 const wildcard = "*"
@@ -34,7 +33,7 @@ type places [][]string
 func parsePlaces(pointers []string) (places, error) {
 	var all places
 	for _, text := range pointers {
-		p := jsontext.Pointer(text)
+		p := jsonx.Pointer(text)
 		if !p.IsValid() {
 			return nil, fmt.Errorf("%q is not a JSON Pointer", text)
 		}

@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"slices"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/review"
@@ -16,7 +15,7 @@ import (
 // members returns the members of a JSON object, or nil for any other value.
 func members(data []byte) map[string]json.RawMessage {
 	var m map[string]json.RawMessage
-	if jsonv2.Unmarshal(data, &m) != nil {
+	if jsonx.Unmarshal(data, &m) != nil {
 		return nil
 	}
 	return m
@@ -64,7 +63,7 @@ func (t tool) checkResult(result map[string]json.RawMessage) ([]byte, error) {
 		return nil, refusal("/isError", schema.CodeConst, "must be false: a refused call has no output")
 	case result["structuredContent"] == nil:
 		return nil, refusal("/structuredContent", schema.CodeRequired, "is required")
-	case !isList(result["content"]) || jsonv2.Unmarshal(result["content"], &blocks) != nil:
+	case !isList(result["content"]) || jsonx.Unmarshal(result["content"], &blocks) != nil:
 		return nil, refusal("/content", schema.CodeType, "must be a list of content blocks")
 	}
 	output, err := t.NormalizeOutput(result["structuredContent"])

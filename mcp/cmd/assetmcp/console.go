@@ -10,8 +10,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/internal/export"
 	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
 )
@@ -33,7 +32,7 @@ func (c *console) note(text string) { fmt.Fprintln(c.stderr, "assetmcp:", visibl
 
 // printJSON prints v, indented.
 func (c *console) printJSON(v any) error {
-	data, err := jsonv2.Marshal(v)
+	data, err := jsonx.Marshal(v)
 	if err == nil {
 		data, err = jsonfile.Indent(data)
 	}

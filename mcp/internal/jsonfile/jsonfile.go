@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // ErrTooLarge is the error for a file of more than [schema.MaxSize] bytes.
@@ -64,10 +64,10 @@ const maxDepth = 10000
 const whiteSpace = " \t\r\n"
 
 func checkSyntax(data []byte) error {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	dec := jsonx.NewDecoder(bytes.NewBuffer(data))
 	_, err := dec.ReadValue()
 	offset, depth, reason := len(data), 0, ""
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if syntax, ok := errors.AsType[*jsonx.SyntacticError](err); ok {
 		offset, depth = int(syntax.ByteOffset), strings.Count(string(syntax.JSONPointer), "/")
 	}
 	switch {
@@ -81,7 +81,7 @@ func checkSyntax(data []byte) error {
 		reason = "the input is empty"
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		offset, reason = len(data), "the JSON ends too soon"
-	case errors.Is(err, jsontext.ErrDuplicateName):
+	case errors.Is(err, jsonx.ErrDuplicateName):
 		reason = DuplicateKey
 	case depth >= maxDepth:
 		reason = "nested too deeply"
@@ -116,8 +116,8 @@ func whyInvalid(before, rest []byte) string {
 // Indent returns data indented by two spaces, with keys in the order given, no
 // needless escapes and a final line break.
 func Indent(data []byte) ([]byte, error) {
-	v := jsontext.Value(bytes.Clone(data))
-	if err := v.Format(jsontext.WithIndent("  ")); err != nil {
+	v := jsonx.Value(bytes.Clone(data))
+	if err := v.Format(jsonx.WithIndent("  ")); err != nil {
 		return nil, err
 	}
 	return append(v, '\n'), nil

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // A Document is a JSON Schema whose local references are resolved.
@@ -71,7 +71,7 @@ func (d *Document) link(resource *Value) {
 			continue
 		}
 		target := anchors[fragment]
-		if pointer := jsontext.Pointer(fragment); pointer.IsValid() {
+		if pointer := jsonx.Pointer(fragment); pointer.IsValid() {
 			target = resource.at(pointer)
 		}
 		if target.Is(Object | Boolean) {
@@ -80,7 +80,7 @@ func (d *Document) link(resource *Value) {
 	}
 }
 
-func (v *Value) at(pointer jsontext.Pointer) *Value {
+func (v *Value) at(pointer jsonx.Pointer) *Value {
 	for token := range pointer.Tokens() {
 		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(v.Items()) {
 			v = v.items[i]

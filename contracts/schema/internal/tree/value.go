@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // A Value is one JSON value.
@@ -37,7 +37,7 @@ const scanLimit = 16
 // Parse reads exactly one value, nested at most maxDepth deep. It refuses
 // duplicate keys and invalid UTF-8, and its errors quote no input.
 func Parse(data []byte, maxDepth int) (*Value, error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	dec := jsonx.NewDecoder(bytes.NewBuffer(data))
 	v, err := read(dec, maxDepth)
 	if errors.Is(err, errTooDeep) {
 		return nil, fmt.Errorf("JSON is nested more than %d deep", maxDepth)
@@ -52,7 +52,7 @@ func Parse(data []byte, maxDepth int) (*Value, error) {
 
 var errTooDeep = errors.New("too deep")
 
-func read(dec *jsontext.Decoder, depth int) (*Value, error) {
+func read(dec *jsonx.Decoder, depth int) (*Value, error) {
 	opening := dec.PeekKind()
 	if opening != '{' && opening != '[' {
 		return readScalar(dec)
@@ -86,7 +86,7 @@ func read(dec *jsontext.Decoder, depth int) (*Value, error) {
 	return v, err
 }
 
-func readScalar(dec *jsontext.Decoder) (*Value, error) {
+func readScalar(dec *jsonx.Decoder) (*Value, error) {
 	raw, err := dec.ReadValue()
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func readScalar(dec *jsontext.Decoder) (*Value, error) {
 	case '0':
 		v.kind = Number
 	default:
-		text, err := jsontext.AppendUnquote(nil, raw)
+		text, err := jsonx.AppendUnquote(nil, raw)
 		v.kind, v.text = String, string(text)
 		return v, err
 	}
@@ -122,7 +122,7 @@ func NewString(s string) *Value {
 func NewBool(b bool) *Value { return &Value{kind: Boolean, raw: fmt.Sprint(b)} }
 
 func quote(dst []byte, s string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, s) // invalid UTF-8, the only error, is replaced
+	dst, _ = jsonx.AppendQuote(dst, s) // invalid UTF-8, the only error, is replaced
 	return dst
 }
 
@@ -274,5 +274,5 @@ func comma(dst []byte, index int) []byte {
 
 // Pointer extends a JSON Pointer by one key.
 func Pointer(base, key string) string {
-	return base + string(jsontext.Pointer("").AppendToken(key))
+	return base + string(jsonx.Pointer("").AppendToken(key))
 }

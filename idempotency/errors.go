@@ -17,6 +17,10 @@ var (
 	// ErrQuota means that there is no room for a new key until some records
 	// expire. Keys that have a record are still answered.
 	ErrQuota = errors.New("idempotency: too many live keys")
+
+	// ErrStoreFull is the [ErrQuota] of a store that has no room for anyone's new
+	// keys. The requester is not at fault, and the operator should hear of it.
+	ErrStoreFull = fmt.Errorf("%w: the store is full", ErrQuota)
 )
 
 // An InProgressError means that another call is running the key's operation.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"container/heap"
 	"context"
-	"fmt"
 	"sync"
 	"time"
 )
@@ -28,8 +27,8 @@ type MemoryOptions struct {
 // A MemoryStore is a [Store] for a host that is a single process. It forgets
 // everything when the process ends, so a key can run again after a restart.
 //
-// When full it refuses new keys with [ErrQuota]. It starts no goroutine: each
-// call drops the records that have expired since the last.
+// When full it refuses new keys with [ErrStoreFull]. It starts no goroutine:
+// each call drops the records that have expired since the last.
 type MemoryStore struct {
 	opts MemoryOptions
 
@@ -84,7 +83,7 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) (Entry, error) {
 		return Entry{}, ErrQuota
 	}
 	if len(s.records) >= s.opts.MaxRecords || s.bytes >= s.opts.MaxBytes {
-		return Entry{}, fmt.Errorf("%w: the memory store is full", ErrQuota)
+		return Entry{}, ErrStoreFull
 	}
 	r := &memoryRecord{key: c.Key, data: bytes.Clone(c.Record), claimedAt: now, expiresAt: c.ExpiresAt}
 	if r.expiresAt.IsZero() {

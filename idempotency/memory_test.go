@@ -31,6 +31,7 @@ func TestMemoryStoreIsBounded(t *testing.T) {
 			require.NoError(t, err)
 			_, err = claim("third", time.Hour)
 			require.ErrorIs(t, err, idempotency.ErrQuota)
+			require.ErrorIs(t, err, idempotency.ErrStoreFull)
 			entry, err := claim("short", time.Hour)
 			require.NoError(t, err)
 			assert.Len(t, entry.Record, 600, "a result is kept even past the limit")

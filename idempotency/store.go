@@ -33,7 +33,8 @@ func (k Key) check() error {
 type Store interface {
 	// Claim returns the live record of c.Key. If there is none it first stores
 	// c.Record, unless the key's requester already has c.Quota live records
-	// for that tool: then it stores nothing and returns [ErrQuota].
+	// for that tool: then it stores nothing and returns [ErrQuota]. A store
+	// that has no room for anyone returns [ErrStoreFull].
 	Claim(ctx context.Context, c Claim) (Entry, error)
 
 	// Swap replaces the live record of key with next, if it equals prev;

@@ -2,12 +2,8 @@ package model
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
-	"github.com/assetmcp/assetmcp/idempotency"
-	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/ranker"
 	"github.com/assetmcp/assetmcp/review"
 )
@@ -16,9 +12,15 @@ import (
 //
 // Each method is called only once the caller has passed every check, with
 // normalized input, and from many goroutines. Outputs are normalized afterwards,
-// so constants may be left at zero. A method refuses with an [*mcp.Error], such
-// as [ErrNotFound], and thereby promises that it changed nothing. That holds for
-// a wrapped one too: after a write, report a refusal with %v, not %w.
+// so constants may be left at zero.
+//
+// The error of a method that writes decides what becomes of the idempotency key.
+// A refusal, which is an [*mcp.Error] such as [ErrNotFound], promises that nothing
+// changed, and so does [Down]: the key is then free for another try. That holds
+// for a wrapped one too, so call [Call.BeginWrite] before any step after a write
+// that could return one. After any other error the outcome counts as unknown.
+//
+// Backend never gains a method. New abilities come as optional interfaces.
 //
 // The function TestBackend of package mcptest checks an implementation.
 type Backend interface {
@@ -67,42 +69,3 @@ type Backend interface {
 	// Manifest is like Original, for the two templates for manifests.
 	Manifest(ctx context.Context, call Call, uri contracts.ResourceURI) (Manifest, error)
 }
-
-// A Call tells a backend on whose behalf it is working.
-type Call struct {
-	Caller    mcp.Caller
-	Requester string // see [Options.Requester]
-
-	// Operation is set in Resolve, Confirm, Retry, Cancel and Rebuild. Store it
-	// with the write, so that [idempotency.Options.Recover] can find it.
-	Operation idempotency.OperationID
-
-	Flags mcp.Flags
-}
-
-// Work is a kind of work that has a feature flag of its own.
-type Work string
-
-// The kinds of work, as their flags.
-const (
-	WorkPVOX       Work = contracts.FlagPVOX       // importing or promoting a PVOX model
-	WorkHarvest    Work = contracts.FlagHarvest    // fetching from an outside provider
-	WorkGeneration Work = contracts.FlagGeneration // generating a model
-)
-
-// Allows reports whether both the parent flag and that of the work are on.
-func (c Call) Allows(ctx context.Context, work Work) (bool, error) {
-	if !slices.Contains(sourcingFlags(), string(work)) {
-		return false, errors.New("model: no such kind of work")
-	}
-	err := c.Flags.Require(ctx, c.Caller, contracts.FlagUnifiedAssets)
-	if err == nil {
-		err = c.Flags.Require(ctx, c.Caller, string(work))
-	}
-	if hasCode(err, mcp.CodeDisabled) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-func hasCode(err error, code mcp.Code) bool { return err != nil && mcp.Refusal(err).Code == code }

@@ -48,27 +48,25 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 	tool, name := in.key()
 	key := idempotency.Key{Requester: ss.Requester, Tool: tool, IdempotencyKey: string(name)}
 
-	if o.opts.ReplayOptions.Recover != nil {
-		ctx = context.WithValue(ctx, recoveryCheckKey{}, recoveryCheck(func(ctx context.Context, output []byte) ([]byte, error) {
-			out, err := o.reread(ctx, ss.Call, in, output)
-			if err != nil {
-				return nil, err
-			}
-			return schema.Marshal(out)
-		}))
+	guard, err := o.guard(ss, in)
+	if err != nil {
+		return out, err
 	}
 
 	var runErr error
-	stored, replayed, err := o.guard.Do(ctx, key, fp, func(ctx context.Context, op idempotency.OperationID) ([]byte, error) {
+	stored, replayed, err := guard.Do(ctx, key, fp, func(ctx context.Context, op idempotency.OperationID) ([]byte, error) {
 		ss.Operation = op
 		switch out, runErr = run(ctx, ss); {
 		case runErr == nil:
 			return schema.Marshal(out)
-		case mcp.Refusal(runErr).IsFailure():
-			// Wrapped, since an [idempotency.Unchanged] of the backend's own must not free our key.
-			return nil, fmt.Errorf("model: %w", runErr)
+		case !ss.entered || !ss.writeBegun.Load() && promisesNoChange(runErr):
+			return nil, idempotency.Unchanged(runErr)
+		case promisesNoChange(runErr):
+			// Its own words would tell the client that nothing has changed.
+			runErr = &mcp.Error{Code: mcp.CodeOutcomeUnknown, Cause: runErr}
 		}
-		return nil, idempotency.Unchanged(runErr)
+		// Wrapped, since an [idempotency.Unchanged] of the backend's own must not free our key.
+		return nil, fmt.Errorf("model: %w", runErr)
 	})
 	switch {
 	case runErr != nil:
@@ -79,6 +77,27 @@ func (o once[In, Out]) do(ctx context.Context, ss *session, in In, run func(cont
 		return out, nil
 	}
 	return o.reread(ctx, ss.Call, in, stored)
+}
+
+// guard returns the guard for one call. It keeps a recovered output out of the
+// store unless that answers in, since the store would give it for the rest of the
+// key's life.
+func (o once[In, Out]) guard(ss *session, in In) (*idempotency.Guard, error) {
+	opts := o.opts.ReplayOptions
+	if settle := opts.Recover; settle != nil {
+		opts.Recover = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
+			outcome, output, err := settle(ctx, key, op)
+			if err != nil || outcome != idempotency.Happened {
+				return outcome, nil, err
+			}
+			out, err := o.reread(ctx, ss.Call, in, output)
+			if err == nil {
+				output, err = schema.Marshal(out)
+			}
+			return outcome, output, err
+		}
+	}
+	return idempotency.NewGuard(o.opts.Replays, &opts)
 }
 
 // reread returns an output that an earlier run gave, if it may be given for in.
@@ -126,27 +145,4 @@ func (s *server) stillOwns(ctx context.Context, call Call, id contracts.Segment,
 	stored.checkID(id, &f)
 	stored.checkRanker(r.Request, &f)
 	return f.Err()
-}
-
-// A recoveryCheck normalizes a recovered output, if it answers the call in whose
-// context it is found.
-type recoveryCheck func(ctx context.Context, output []byte) ([]byte, error)
-
-type recoveryCheckKey struct{}
-
-// checkingRecovery keeps a recovered result out of the store unless it passes the
-// call's check, since the store would give it for the rest of the key's life.
-func checkingRecovery(opts idempotency.Options) *idempotency.Options {
-	settle := opts.Recover
-	if settle == nil {
-		return &opts
-	}
-	opts.Recover = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
-		outcome, output, err := settle(ctx, key, op)
-		if err == nil && outcome == idempotency.Happened {
-			output, err = ctx.Value(recoveryCheckKey{}).(recoveryCheck)(ctx, output)
-		}
-		return outcome, output, err
-	}
-	return &opts
 }

@@ -3,6 +3,7 @@ package model_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -33,6 +34,14 @@ func eachOperation(t *testing.T, test func(t *testing.T, h *host, tool string, a
 
 func failWrites(err error) func(context.Context, model.Call) error {
 	return func(context.Context, model.Call) error { return err }
+}
+
+func failAfterWrite(err error) func(context.Context, model.Call) error {
+	return func(_ context.Context, call model.Call) error {
+		model.Call{}.BeginWrite() // harmless
+		call.BeginWrite()
+		return err
+	}
 }
 
 func TestARepeatGetsTheFirstResult(t *testing.T) {
@@ -124,17 +133,24 @@ func TestARunThatOutlastsItsLeaseAndItsCaller(t *testing.T) {
 	})
 }
 
-func TestOnlyARefusalFreesTheKey(t *testing.T) {
+func TestWhichErrorsFreeTheKey(t *testing.T) {
 	for name, c := range map[string]struct {
 		write         func(context.Context, model.Call) error
 		first, second mcp.Code
 	}{
-		"a refusal":       {failWrites(&mcp.Error{Code: mcp.CodeRateLimited}), mcp.CodeRateLimited, ""},
-		"an error":        {failWrites(errors.New("timeout")), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
-		"unavailable":     {failWrites(&mcp.Error{Code: mcp.CodeUnavailable, Cause: model.ErrChanged}), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
-		"outcome unknown": {failWrites(&mcp.Error{Code: mcp.CodeOutcomeUnknown}), mcp.CodeOutcomeUnknown, mcp.CodeOutcomeUnknown},
-		"an inner guard":  {failWrites(idempotency.Unchanged(idempotency.ErrConflict)), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
-		"a panic":         {func(context.Context, model.Call) error { panic(model.ErrChanged) }, mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"a refusal":               {failWrites(&mcp.Error{Code: mcp.CodeRateLimited}), mcp.CodeRateLimited, ""},
+		"an error":                {failWrites(errors.New("timeout")), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"unavailable":             {failWrites(&mcp.Error{Code: mcp.CodeUnavailable, Cause: model.ErrChanged}), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"outcome unknown":         {failWrites(&mcp.Error{Code: mcp.CodeOutcomeUnknown}), mcp.CodeOutcomeUnknown, mcp.CodeOutcomeUnknown},
+		"an inner guard":          {failWrites(idempotency.Unchanged(idempotency.ErrConflict)), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"down":                    {failWrites(model.Down(errors.New("no connection"))), mcp.CodeUnavailable, ""},
+		"down, wrapped":           {failWrites(fmt.Errorf("opening: %w", model.Down(nil))), mcp.CodeUnavailable, ""},
+		"down as a cause":         {failWrites(&mcp.Error{Code: mcp.CodeUnavailable, Cause: model.Down(nil)}), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"a wrapped refusal":       {failWrites(fmt.Errorf("reading: %w", model.ErrNotFound)), mcp.CodeNotFound, ""},
+		"a refusal after a write": {failAfterWrite(fmt.Errorf("reading back: %w", model.ErrNotFound)), mcp.CodeOutcomeUnknown, mcp.CodeOutcomeUnknown},
+		"down after a write":      {failAfterWrite(model.Down(nil)), mcp.CodeOutcomeUnknown, mcp.CodeOutcomeUnknown},
+		"an error after a write":  {failAfterWrite(errors.New("timeout")), mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
+		"a panic":                 {func(context.Context, model.Call) error { panic(model.ErrChanged) }, mcp.CodeUnavailable, mcp.CodeOutcomeUnknown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachOperation(t, func(t *testing.T, h *host, tool string, args []byte) {

@@ -47,7 +47,7 @@ func (s *server) resolve() mcp.Tool {
 			if in.SourceFile != nil {
 				in.SourceFile = new(*in.SourceFile) // Scrub needs the URL, whatever the backend does to it
 			}
-			return s.backend.Resolve(ctx, ss.Call, in)
+			return s.backend.Resolve(ctx, ss.writing(), in)
 		},
 		Bind:   func(_ *session, in ResolveInput, out ResolutionOutput) error { return in.Bind(out) },
 		Images: previews[ResolutionOutput](s),
@@ -95,7 +95,7 @@ func (s *server) confirm() mcp.Tool {
 			if err != nil {
 				return ResolutionOutput{}, err
 			}
-			return s.backend.Confirm(ctx, ss.Call, in, ss.before.Output.Resolution.Seen())
+			return s.backend.Confirm(ctx, ss.writing(), in, ss.before.Output.Resolution.Seen())
 		},
 		Bind:   func(ss *session, in ConfirmInput, out ResolutionOutput) error { return in.Bind(ss.before, out) },
 		Images: previews[ResolutionOutput](s),
@@ -120,7 +120,7 @@ func (s *server) retry() mcp.Tool {
 			if err != nil {
 				return ResolutionOutput{}, err
 			}
-			return s.backend.Retry(ctx, ss.Call, in, ss.before.Output.Resolution.Seen())
+			return s.backend.Retry(ctx, ss.writing(), in, ss.before.Output.Resolution.Seen())
 		},
 		Bind:   func(ss *session, in RetryInput, out ResolutionOutput) error { return in.Bind(ss.before, out) },
 		Images: previews[ResolutionOutput](s),
@@ -143,7 +143,7 @@ func (s *server) cancel() mcp.Tool {
 			if done, err := ss.before.CheckCancel(); done || err != nil {
 				return out, err
 			}
-			out.Resolution, err = s.backend.Cancel(ctx, ss.Call, in, out.Resolution.Seen())
+			out.Resolution, err = s.backend.Cancel(ctx, ss.writing(), in, out.Resolution.Seen())
 			return out, err
 		},
 		Bind: func(ss *session, in CancelInput, out CancelOutput) error { return in.Bind(ss.before, out) },
@@ -160,7 +160,7 @@ func (s *server) rebuild() mcp.Tool {
 			},
 		}.do,
 		Handle: func(ctx context.Context, ss *session, in RebuildInput) (RebuildOutput, error) {
-			return s.backend.Rebuild(ctx, ss.Call, in)
+			return s.backend.Rebuild(ctx, ss.writing(), in)
 		},
 		Bind: func(_ *session, in RebuildInput, out RebuildOutput) error { return in.Bind(out) },
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -45,11 +46,10 @@ func Tools(backend Backend, opts Options) mcp.Family {
 	if opts.Requester == nil {
 		opts.Requester = RequesterID
 	}
-	s := &server{backend: backend, opts: opts}
-	var err error
-	if s.guard, err = idempotency.NewGuard(opts.Replays, checkingRecovery(opts.ReplayOptions)); err != nil {
+	if _, err := idempotency.NewGuard(opts.Replays, &opts.ReplayOptions); err != nil {
 		return mcp.Family{Err: err}
 	}
+	s := &server{backend: backend, opts: opts}
 	return mcp.Family{
 		Tools:     []mcp.Tool{s.rankers(), s.search(), s.resolve(), s.get(), s.confirm(), s.retry(), s.cancel(), s.rebuild()},
 		Resources: []mcp.Resources{s.resources()},
@@ -60,13 +60,20 @@ func Tools(backend Backend, opts Options) mcp.Family {
 type server struct {
 	backend Backend
 	opts    Options
-	guard   *idempotency.Guard
 }
 
 // A session is the state of one call.
 type session struct {
 	Call
-	before Record // what the workflow rules saw
+	before  Record // what the workflow rules saw
+	entered bool   // whether the backend's writing method has been called
+}
+
+// writing returns the Call for the backend's writing method. Until then, no
+// failure can have changed anything.
+func (ss *session) writing() Call {
+	ss.entered, ss.writeBegun = true, new(atomic.Bool)
+	return ss.Call
 }
 
 // newTool adds the steps that all the tools share.

@@ -1,13 +1,10 @@
-// Package mcptest helps a host test its use of this library.
+// Package mcptest checks what a host puts around a registry: [TestAdapter] checks
+// the adapter that carries it to the wire, and [TestSnapshot] that its tools are
+// the ones committed. Like testing/fstest, each returns nil, or an error that
+// joins a [*Finding] for every broken rule.
 //
-//	reg := mcptest.NewRegistry(nil)
-//	result, err := reg.Call(ctx, mcptest.Caller("ada"), model.ToolResolve, mcptest.JSON(mcptest.ResolveInput()))
-//
-// It has three kinds of things. Fixtures, such as [ResolveInput] and
-// [ResolutionOutput], are valid values in one call. Fakes, such as [Backend],
-// keep everything in memory. Suites, whose names start with Test, check the
-// host's own adapter, backend or store in the manner of testing/fstest: each
-// returns nil, or an error that joins a [*Finding] for every broken rule.
-//
-// Fixtures and fakes panic where a real constructor would return an error.
+// The fixtures, fakes and suites of each tool family are in a package beside it:
+// modeltest, catalogtest, actiontest, idempotencytest and pvoxtest. The other
+// names here forward to those packages, so that older programs keep working.
+// New code should use the packages themselves, which import less and can do more.
 package mcptest

@@ -3,71 +3,52 @@ package mcptest
 import (
 	"context"
 	"errors"
-	"fmt"
-	"sync"
+
+	"github.com/assetmcp/assetmcp/internal/suite"
 )
 
-// A Finding is one broken rule. A suite returns its findings joined with
-// [errors.Join], in the order of its checks.
-type Finding struct {
-	Check    string // the check's stable name, such as "racing-claims"
-	Rule     string // what must hold
-	Observed string // what happened instead
-	Cure     string // how to mend it
+// A Finding is one broken rule. Its fields are the name of the Check, the Rule,
+// what was Observed instead, and the Cure. A suite returns its findings joined
+// with [errors.Join], in the order of its checks.
+type Finding suite.Finding
+
+func (f *Finding) Error() string { return (*suite.Finding)(f).Error() }
+
+// ownFindings gives the findings in a suite's error this package's type.
+//
+// The forwards in this package are types of their own, not aliases, because
+// apidiff takes an alias of a type in another package for a breaking change.
+func ownFindings(err error) error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return err
+	}
+	return errors.Join(convert(joined.Unwrap(), func(err error) error {
+		if f, ok := errors.AsType[*suite.Finding](err); ok {
+			return (*Finding)(f)
+		}
+		return err
+	})...)
 }
 
-func (f *Finding) Error() string {
-	return fmt.Sprintf("%s: %s\n\tobserved: %s\n\tcure: %s", f.Check, f.Rule, f.Observed, f.Cure)
+// convert applies f to each item. Nil stays nil.
+func convert[From, To any](items []From, f func(From) To) (converted []To) {
+	for _, item := range items {
+		converted = append(converted, f(item))
+	}
+	return converted
 }
 
-// A check tries one rule on a subject. The error of run says what it observed.
+// A check is a [suite.Check] of this package's.
 type check[T any] struct {
 	name, rule, cure string
 	run              func(context.Context, T) error
 }
 
-// runChecks gives each check in turn a subject of its own, and joins the
-// findings. A panic is a finding too. It stops, with that error, when ctx ends.
 func runChecks[T any](ctx context.Context, checks []check[T], subject func() T) error {
-	var findings []error
-	for _, c := range checks {
-		err := catchPanic(func() error { return c.run(ctx, subject()) })
-		if ctx.Err() != nil {
-			return errors.Join(append(findings, ctx.Err())...)
-		}
-		if err != nil {
-			findings = append(findings, &Finding{Check: c.name, Rule: c.rule, Observed: err.Error(), Cure: c.cure})
-		}
-	}
-	return errors.Join(findings...)
+	return ownFindings(suite.Run(ctx, convert(checks, func(c check[T]) suite.Check[T] {
+		return suite.Check[T]{Name: c.name, Rule: c.rule, Cure: c.cure, Run: c.run}
+	}), subject))
 }
 
-// race releases n calls of f at once, and returns the first error by index.
-func race(n int, f func(i int) error) error {
-	errs := make([]error, n)
-	start := make(chan struct{})
-	var wg sync.WaitGroup
-	for i := range n {
-		wg.Go(func() {
-			<-start
-			errs[i] = catchPanic(func() error { return f(i) })
-		})
-	}
-	close(start)
-	wg.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func catchPanic(f func() error) (err error) {
-	defer func() {
-		if v := recover(); v != nil {
-			err = fmt.Errorf("panic: %v", v)
-		}
-	}()
-	return f()
-}
+func must[T any](v T, err error) T { return suite.Must(v, err) }

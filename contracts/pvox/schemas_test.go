@@ -86,6 +86,7 @@ func schemaCase(t *testing.T, c conformance.Case) string {
 	require.True(t, ok, in.Schema)
 
 	output, err := ours.parse(t, in.Value)
+	c.CheckPin(t, err)
 	if err == nil {
 		require.NoError(t, ours.fits(t, output), "the output must fit")
 	}

@@ -103,6 +103,7 @@ func toolSchemaVectors(t *testing.T) {
 		if string(in.Value) == "null" {
 			_, err = schema.Parse[struct{}](in.Value) // only a call takes null arguments for {}
 		}
+		c.CheckPin(t, err)
 		fits := s.canonical(t, in.Value) == nil
 		if fits {
 			require.NoError(t, s.portable(t, in.Value), "the portable form is never stricter")

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -24,6 +25,8 @@ type Case struct {
 	Accept bool
 	Output []byte // if accepted
 	Quirk  string // if set, the case may be refused all the same
+
+	pins *pins
 }
 
 // An Op takes a case's input through the public API.
@@ -48,32 +51,32 @@ func Each(t *testing.T, op string, test func(*testing.T, Case)) {
 	})
 }
 
-// Check compares an outcome with the case's verdict.
-func (c Case) Check(t *testing.T, output []byte, err error) {
+// Check compares an outcome with the case's verdict, and with its pin.
+func (c Case) Check(t testing.TB, output []byte, err error) {
 	t.Helper()
 	if c.Accept && (err == nil || c.Quirk == "") {
 		require.NoError(t, err)
 		require.JSONEq(t, string(c.Output), string(output))
-		return
+	} else {
+		require.Error(t, err, "must be refused")
 	}
-	var refusal *schema.Error
-	require.ErrorAs(t, err, &refusal, "must be refused, with faults")
-	require.NotEmpty(t, refusal.Faults)
+	c.CheckPin(t, err)
 }
 
 // Bundled reports whether the vectors in use are the repository's own.
 func Bundled() bool { return os.Getenv("ASSETMCP_VECTORS") == "" }
 
-// Cases reads the cases of op. Another folder of vectors need not have every op.
+// Cases reads the cases of op. Another folder of vectors need not have every op,
+// but it must have one of ours, and a file must have cases: a run that tries
+// nothing must not pass.
 func Cases(tb testing.TB, op string) []Case {
 	tb.Helper()
-	dir := os.Getenv("ASSETMCP_VECTORS")
-	if Bundled() {
-		dir = Path(tb, "testdata", "vectors")
-	}
+	ours := Path(tb, "testdata", "vectors")
+	dir := cmp.Or(os.Getenv("ASSETMCP_VECTORS"), ours)
 	require.DirExists(tb, dir)
 	data, err := os.ReadFile(filepath.Join(dir, op+".json"))
 	if !Bundled() && errors.Is(err, fs.ErrNotExist) {
+		require.True(tb, sharesAFile(tb, dir, ours), "%s has no file <op>.json for any op", dir)
 		return nil
 	}
 	require.NoError(tb, err)
@@ -88,7 +91,9 @@ func Cases(tb testing.TB, op string) []Case {
 		}
 	}
 	require.NoError(tb, json.Unmarshal(data, &file))
+	require.NotEmpty(tb, file.Cases, "%s.json has no cases", op)
 	cases := make([]Case, len(file.Cases))
+	pins := readPins(tb, op, cases)
 	for i, c := range file.Cases {
 		if c.Input == nil {
 			require.Contains(tb, file.Bases, c.Base, c.ID)
@@ -97,9 +102,18 @@ func Cases(tb testing.TB, op string) []Case {
 		if c.Accept && c.Output == nil {
 			c.Output = Patch(tb, c.Input, c.OutputPatch...)
 		}
-		cases[i] = Case{ID: c.ID, Input: c.Input, Accept: c.Accept, Output: c.Output, Quirk: c.Quirk}
+		cases[i] = Case{ID: c.ID, Input: c.Input, Accept: c.Accept, Output: c.Output, Quirk: c.Quirk, pins: pins}
 	}
 	return cases
+}
+
+func sharesAFile(tb testing.TB, dir, other string) bool {
+	entries, err := os.ReadDir(other)
+	require.NoError(tb, err)
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		_, err := os.Stat(filepath.Join(dir, e.Name()))
+		return err == nil
+	})
 }
 
 // Function returns the op that parses an In, calls f and writes the result.

@@ -64,14 +64,24 @@ func Validator(doc func() *jsonschema.Schema) func(testing.TB, []byte) error {
 // Faults returns the path and code of each fault in err, as "path code".
 func Faults(tb testing.TB, err error) []string {
 	tb.Helper()
-	var refusal *schema.Error
-	require.ErrorAs(tb, err, &refusal)
 	var faults []string
-	for _, f := range refusal.Faults {
-		require.NotEmpty(tb, f.Rule)
+	for _, f := range faultsOf(tb, err) {
 		faults = append(faults, f.Path+" "+string(f.Code))
 	}
 	return faults
+}
+
+// faultsOf requires err to be a proper refusal, and returns its faults.
+func faultsOf(tb testing.TB, err error) []schema.Fault {
+	tb.Helper()
+	var refusal *schema.Error
+	require.ErrorAs(tb, err, &refusal, "a refusal must have faults")
+	require.NotEmpty(tb, refusal.Faults)
+	for _, f := range refusal.Faults {
+		require.NotEmpty(tb, f.Code)
+		require.NotEmpty(tb, f.Rule)
+	}
+	return refusal.Faults
 }
 
 // Fuzz is [FuzzParser], seeded with some short cases of op.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -29,7 +30,7 @@ func (c *Candidate) Confirmable() bool { return c.AdmissionStatus == AdmissionCo
 func admissionConditions() []schema.Condition {
 	confirmable := schema.Is("/admissionStatus", AdmissionConfirmable)
 	return []schema.Condition{
-		onlyWhen(confirmable, "/confirmationBinding", "/confirmationToken"),
+		rule.OnlyWhen(confirmable, "/confirmationBinding", "/confirmationToken"),
 		schema.If(confirmable).
 			Then(schema.Is("/confirmationRequired", true), schema.Not(schema.Has("/blockingReasonCodes"))).
 			Else(schema.Is("/confirmationRequired", false)),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/internal/lexical"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -73,7 +74,7 @@ func (ArtifactURI) Constraint() schema.Constraint {
 	}
 	// Inside a URI, slashes mark the ends of the version.
 	betweenSlashes := strings.NewReplacer("^", "/", "$", "/")
-	for _, p := range constraintOf[contracts.ImmutableVersion]().Forbid {
+	for _, p := range rule.Of[contracts.ImmutableVersion]().Forbid {
 		c.Forbid = append(c.Forbid, schema.Pattern{
 			Expr: `^` + catalogURI + `[^/]+/versions(?:/[^/]*)?` + betweenSlashes.Replace(p.Expr),
 			Rule: "must name an exact version, with no alias or wildcard",
@@ -85,6 +86,6 @@ func (ArtifactURI) Constraint() schema.Constraint {
 func candidateURIExpr() string { return candidateURI(segmentExpr, segmentExpr) }
 
 func versionURIExpr() string {
-	id, version := constraintOf[contracts.AssetID]().Match.Expr, constraintOf[contracts.Version]().Match.Expr
+	id, version := rule.Of[contracts.AssetID]().Match.Expr, rule.Of[contracts.Version]().Match.Expr
 	return versionURI(contracts.AssetID(strings.Trim(id, "^$")), contracts.ImmutableVersion(strings.Trim(version, "^$")))
 }

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
 // MaxAssemblyDepth is the most steps from a [Child] to the root of its assembly.
-const MaxAssemblyDepth = 16
+const MaxAssemblyDepth = rule.MaxAncestors
 
 // A Child is one placed part of an assembly. The children of a manifest form one
 // tree, whose root has no parent.
@@ -48,8 +49,8 @@ func (ChildRef) Conditions() []schema.Condition {
 		})
 	}
 	return []schema.Condition{
-		onlyWhen(exists, "/asset"),
-		onlyWhen(schema.Is("/disposition", DispositionStagedDerived), "/derivedId", "/kind", "/contentHash"),
+		rule.OnlyWhen(exists, "/asset"),
+		rule.OnlyWhen(schema.Is("/disposition", DispositionStagedDerived), "/derivedId", "/kind", "/contentHash"),
 		schema.If(exists).
 			Then(schema.Is("/asset/kind", contracts.KindLeaf), uriUnder(versionURIExpr(), "a catalogue version")).
 			Else(uriUnder(candidateURIExpr()+"/derived/"+segmentExpr, "a candidate's derived child")),
@@ -73,13 +74,7 @@ type Transform struct {
 }
 
 // Rules implements [schema.Ruler].
-func (t *Transform) Rules(f *schema.Faults) {
-	squares := 0.0
-	for _, part := range t.RotationQuaternion {
-		squares += float64(part * part)
-	}
-	f.Check(math.Abs(math.Sqrt(squares)-1) <= 1e-4, "/rotationQuaternion", schema.CodeMismatch, "must have length 1, to within 0.0001")
-}
+func (t *Transform) Rules(f *schema.Faults) { rule.Rotation(f, t.RotationQuaternion) }
 
 // A QuaternionPart is a number from -1 to 1.
 type QuaternionPart float64
@@ -126,8 +121,7 @@ func (m *ProcessingManifest) checkChildren(f *schema.Faults) {
 
 // checkTree checks that the sorted children form one tree of bounded depth.
 func checkTree(f *schema.Faults, children []Child) {
-	const none = -1
-	parents, roots := slices.Repeat([]int{none}, len(children)), 0
+	parents, roots := slices.Repeat([]int{rule.NoParent}, len(children)), 0
 	for i := range children {
 		id := children[i].ParentInstanceID
 		parent, found := slices.BinarySearchFunc(children, id, func(c Child, id Token) int { return cmp.Compare(c.InstanceID, id) })
@@ -141,12 +135,5 @@ func checkTree(f *schema.Faults, children []Child) {
 		}
 	}
 	f.Check(roots == 1, "/children", schema.CodeContains, "must have exactly one child without a parent")
-	for i, ancestor := range parents {
-		for steps := 0; steps < MaxAssemblyDepth && ancestor != none; steps++ {
-			ancestor = parents[ancestor]
-		}
-		f.InItem("/children", i, func() {
-			f.Check(ancestor == none, "/parentInstanceId", schema.CodeDepth, "must lead to the root in at most 16 steps")
-		})
-	}
+	rule.Ancestry(f, parents)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -49,7 +50,7 @@ func (m *AssetManifest) Rules(f *schema.Faults) {
 	checkPages(f, m.Pages)
 	for i := range m.LODs {
 		f.InItem("/lods", i, func() {
-			checkPosition(f, "/level", m.LODs[i].Level, i)
+			rule.Position(f, "/level", m.LODs[i].Level, i)
 			m.LODs[i].checkPages(f, m.Pages)
 			if i > 0 {
 				m.LODs[i].checkCoarser(f, &m.LODs[i-1])

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -61,7 +62,7 @@ func (c *Candidate) Rules(f *schema.Faults) {
 	c.checkArtifactURI(f)
 	f.In("/match", func() { c.Match.checkRequest(f, &c.Request) })
 	f.In("/processingManifest", func() { c.checkMeetsRequest(f) })
-	checkNotBefore(f, "/renderEvidence/renderedAt", c.RenderEvidence.RenderedAt, c.ProcessingManifest.ProcessedAt, "the manifest's processedAt")
+	rule.NotBefore(f, "/renderEvidence/renderedAt", c.RenderEvidence.RenderedAt, c.ProcessingManifest.ProcessedAt, "the manifest's processedAt")
 
 	sortGates(&c.HardGates)
 	c.checkAdmission(f)
@@ -163,8 +164,8 @@ type CandidateRef struct {
 // Conditions implements [schema.Conditional].
 func (CandidateRef) Conditions() []schema.Condition {
 	return []schema.Condition{
-		onlyWhen(schema.Is("/disposition", DispositionProposed), "/proposalId"),
-		onlyWhen(schema.Is("/disposition", DispositionExisting), "/asset"),
+		rule.OnlyWhen(schema.Is("/disposition", DispositionProposed), "/proposalId"),
+		rule.OnlyWhen(schema.Is("/disposition", DispositionExisting), "/asset"),
 	}
 }
 

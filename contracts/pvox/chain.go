@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -18,7 +19,7 @@ func (c *EditChain) Rules(f *schema.Faults) {
 		f.InItem("/journals", i, func() {
 			j.checkFollows(f, &c.BaseManifest, before)
 			if i > 0 {
-				checkNotBefore(f, "/recordedAt", j.RecordedAt, c.Journals[i-1].RecordedAt, "that of the previous journal")
+				rule.NotBefore(f, "/recordedAt", j.RecordedAt, c.Journals[i-1].RecordedAt, "that of the previous journal")
 			}
 		})
 	})
@@ -65,7 +66,7 @@ type PageHash struct {
 // Rules implements [schema.Ruler].
 func (s *PlacementState) Rules(f *schema.Faults) {
 	for i, page := range s.PageHashes {
-		f.InItem("/pageHashes", i, func() { checkPosition(f, "/pageIndex", page.PageIndex, i) })
+		f.InItem("/pageHashes", i, func() { rule.Position(f, "/pageIndex", page.PageIndex, i) })
 	}
 }
 

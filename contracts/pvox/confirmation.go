@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -64,5 +65,5 @@ func (c *Confirmation) checkApproves(f *schema.Faults, of *Candidate) {
 	for i := range of.HardGates {
 		latest = max(latest, of.HardGates[i].EvaluatedAt)
 	}
-	checkNotBefore(f, "/confirmedAt", c.ConfirmedAt, latest, "the candidate's capture, rights review, rendering or any of its gates")
+	rule.NotBefore(f, "/confirmedAt", c.ConfirmedAt, latest, "the candidate's capture, rights review, rendering or any of its gates")
 }

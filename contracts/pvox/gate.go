@@ -1,9 +1,8 @@
 package pvox
 
 import (
-	"slices"
-
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -91,5 +90,5 @@ func (g *GateEvidence) copies(c copier, in *Candidate) {
 
 func sortGates(gates *[7]GateEvidence) {
 	order := GateKinds()
-	slices.SortFunc(gates[:], func(a, b GateEvidence) int { return slices.Index(order[:], a.Kind) - slices.Index(order[:], b.Kind) })
+	rule.SortByKind(gates[:], order[:], func(g GateEvidence) GateKind { return g.Kind })
 }

@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -36,7 +37,7 @@ func (v *RegionInventory) Rules(f *schema.Faults) {
 	for i, e := range v.Entries {
 		ids := [2]Token{e.RegionID, e.MaterialID}
 		f.InItem("/entries", i, func() {
-			checkPosition(f, "/regionIndex", e.RegionIndex, i)
+			rule.Position(f, "/regionIndex", e.RegionIndex, i)
 			f.Check(!seen[ids], "", schema.CodeUniqueItems, "must differ from every earlier entry in regionId or materialId")
 		})
 		seen[ids] = true

@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -100,7 +101,7 @@ type journalInContext struct {
 }
 
 func (journalInContext) Conditions() []schema.Condition {
-	return []schema.Condition{onlyWhen(schema.AtLeast("/journal/expectedRevision", 1), "/currentState")}
+	return []schema.Condition{rule.OnlyWhen(schema.AtLeast("/journal/expectedRevision", 1), "/currentState")}
 }
 
 func (x *journalInContext) Rules(f *schema.Faults) {

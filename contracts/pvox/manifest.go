@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -205,5 +206,5 @@ func (m *ProcessingManifest) checkProcessedLast(f *schema.Faults) {
 	for _, s := range m.structures() {
 		latest = max(latest, s.evidence.ReviewedAt)
 	}
-	checkNotBefore(f, "/processedAt", m.ProcessedAt, latest, "any compiledAt, evaluatedAt or reviewedAt in the manifest")
+	rule.NotBefore(f, "/processedAt", m.ProcessedAt, latest, "any compiledAt, evaluatedAt or reviewedAt in the manifest")
 }

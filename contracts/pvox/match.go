@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -36,9 +37,9 @@ func (m *MatchAssessment) checkRequest(f *schema.Faults, r *Request) {
 // v1Conditions narrows the match and rights of a candidate, or of its binding,
 // which version 1 lets name a version that moves.
 func v1Conditions() []schema.Condition {
-	conditions := []schema.Condition{schema.Matches("/match/candidateId", constraintOf[Segment]().Match)}
+	conditions := []schema.Condition{schema.Matches("/match/candidateId", rule.Of[Segment]().Match)}
 	for _, path := range []string{"/match/ranker/version", "/match/ranker/calibrationVersion", "/rights/policyVersion"} {
-		for _, moving := range constraintOf[contracts.ImmutableVersion]().Forbid {
+		for _, moving := range rule.Of[contracts.ImmutableVersion]().Forbid {
 			conditions = append(conditions, schema.Not(schema.Matches(path, moving)))
 		}
 	}

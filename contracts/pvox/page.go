@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -34,7 +35,7 @@ type Page struct {
 
 // Conditions implements [schema.Conditional].
 func (Page) Conditions() []schema.Condition {
-	return []schema.Condition{onlyWhen(schema.Is("/pageKind", PageRenderField, PageCollisionField), "/spatialKey")}
+	return []schema.Condition{rule.OnlyWhen(schema.Is("/pageKind", PageRenderField, PageCollisionField), "/spatialKey")}
 }
 
 // A Layer is one depth of the hierarchy of one partition, at one level of detail.
@@ -88,6 +89,6 @@ func checkPages(f *schema.Faults, pages []Page) {
 }
 
 func checkPagePlace(f *schema.Faults, index, offset, position int) {
-	checkPosition(f, "/pageIndex", index, position)
+	rule.Position(f, "/pageIndex", index, position)
 	f.Equal(offset == position*PageSize, "/byteOffset", "65536 times the page's position")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -29,7 +30,7 @@ type PhysicalEvidence struct {
 // Conditions implements [schema.Conditional].
 func (PhysicalEvidence) Conditions() []schema.Condition {
 	return append(scaleConditions(),
-		onlyWhen(schema.Has("/reviewedBy"), "/reviewedAt", "/reviewToken"),
+		rule.OnlyWhen(schema.Has("/reviewedBy"), "/reviewedAt", "/reviewToken"),
 		schema.If(schema.Is("/provenance", ValueInferred)).Then(schema.Has("/reviewedBy")),
 	)
 }

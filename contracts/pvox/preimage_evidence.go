@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
@@ -62,7 +63,7 @@ type RegionMaterial struct {
 // Rules implements [schema.Ruler].
 func (p *InventoryPreimage) Rules(f *schema.Faults) {
 	for i, e := range p.Entries {
-		f.InItem("/entries", i, func() { checkPosition(f, "/regionIndex", e.RegionIndex, i) })
+		f.InItem("/entries", i, func() { rule.Position(f, "/regionIndex", e.RegionIndex, i) })
 	}
 }
 

@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -52,10 +53,10 @@ func (PromotionReceipt) Conditions() []schema.Condition {
 func (p *PromotionReceipt) Rules(f *schema.Faults) {
 	p.PublicationHashAttestation.check(f, "/publicationHashAttestation", p.PublicationHash)
 	f.Equal(p.PublicationToken == p.PublicationHashAttestation.AttestationToken, "/publicationToken", "the token that attests publicationHash")
-	checkNotBefore(f, "/catalogRowWrittenAt", p.CatalogRowWrittenAt, p.CreditsWrittenAt, "creditsWrittenAt")
-	checkNotBefore(f, "/indexSnapshotWrittenAt", p.IndexSnapshotWrittenAt, p.CatalogRowWrittenAt, "catalogRowWrittenAt")
-	checkNotBefore(f, "/pointerPublishedAt", p.PointerPublishedAt, p.IndexSnapshotWrittenAt, "indexSnapshotWrittenAt")
-	checkNotBefore(f, "/promotedAt", p.PromotedAt, p.PointerPublishedAt, "pointerPublishedAt")
+	rule.NotBefore(f, "/catalogRowWrittenAt", p.CatalogRowWrittenAt, p.CreditsWrittenAt, "creditsWrittenAt")
+	rule.NotBefore(f, "/indexSnapshotWrittenAt", p.IndexSnapshotWrittenAt, p.CatalogRowWrittenAt, "catalogRowWrittenAt")
+	rule.NotBefore(f, "/pointerPublishedAt", p.PointerPublishedAt, p.IndexSnapshotWrittenAt, "indexSnapshotWrittenAt")
+	rule.NotBefore(f, "/promotedAt", p.PromotedAt, p.PointerPublishedAt, "pointerPublishedAt")
 }
 
 // copies ties p to a resolution that has a best candidate, a confirmation and a

@@ -2,6 +2,7 @@ package pvox
 
 import (
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -42,10 +43,10 @@ func (Resolution) Conditions() []schema.Condition {
 			Then(schema.Is("/bestCandidate/admissionStatus", AdmissionConfirmable)),
 		schema.If(in(StateAwaitingConfirmation), schema.Is("/bestCandidate/match/assurance", contracts.AssuranceLow)).
 			Then(schema.NonEmpty("/refinementQuestions")),
-		onlyWhen(in(StatePromoting, StateCompleted), "/confirmation"),
-		onlyWhen(in(StateCompleted), "/finalAssetRef"),
-		onlyWhen(schema.All(in(StateCompleted), schema.Is("/bestCandidate/assetRef/disposition", DispositionProposed)), "/promotionReceipt"),
-		onlyWhen(in(StateUnresolved, StateFailed, StateCancelled), "/stateReasonCode"),
+		rule.OnlyWhen(in(StatePromoting, StateCompleted), "/confirmation"),
+		rule.OnlyWhen(in(StateCompleted), "/finalAssetRef"),
+		rule.OnlyWhen(schema.All(in(StateCompleted), schema.Is("/bestCandidate/assetRef/disposition", DispositionProposed)), "/promotionReceipt"),
+		rule.OnlyWhen(in(StateUnresolved, StateFailed, StateCancelled), "/stateReasonCode"),
 	}
 }
 
@@ -54,22 +55,23 @@ func (r *Resolution) Rules(f *schema.Faults) {
 	f.Equal(r.CompatibilityState == "" || r.CompatibilityState == r.State.V1(), "/compatibilityState", "the version 1 form of state")
 	r.CompatibilityState = r.State.V1()
 
-	checkNotBefore(f, "/updatedAt", r.UpdatedAt, r.CreatedAt, "createdAt")
+	rule.NotBefore(f, "/updatedAt", r.UpdatedAt, r.CreatedAt, "createdAt")
 	r.candidateCopies(copier{f})
 	if r.BestCandidate != nil {
 		r.bestCopy(copier{f})
 	}
 	if r.Confirmation != nil {
 		f.In("/confirmation", func() { r.Confirmation.checkApproves(f, r.BestCandidate) })
-		checkNotBefore(f, "/updatedAt", r.UpdatedAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
+		rule.NotBefore(f, "/updatedAt", r.UpdatedAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
 	}
 	if r.FinalAssetRef != nil {
-		r.checkFinalAsset(f)
+		offered := &r.BestCandidate.AssetRef
+		rule.FinalAsset(f, r.FinalAssetRef, offered.Asset, offered.Kind, offered.ContentHash)
 	}
 	if receipt := r.PromotionReceipt; receipt != nil {
 		f.In("/promotionReceipt", func() { receipt.copies(copier{f}, r) })
-		checkNotBefore(f, "/promotionReceipt/creditsWrittenAt", receipt.CreditsWrittenAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
-		checkNotBefore(f, "/updatedAt", r.UpdatedAt, receipt.PromotedAt, "promotionReceipt.promotedAt")
+		rule.NotBefore(f, "/promotionReceipt/creditsWrittenAt", receipt.CreditsWrittenAt, r.Confirmation.ConfirmedAt, "confirmation.confirmedAt")
+		rule.NotBefore(f, "/updatedAt", r.UpdatedAt, receipt.PromotedAt, "promotionReceipt.promotedAt")
 	}
 }
 
@@ -101,14 +103,4 @@ func (r *Resolution) bestCopy(c copier) {
 	} else if c != filling {
 		c.faults.Equal(false, "/bestCandidate/candidateId", "that of one of candidates")
 	}
-}
-
-func (r *Resolution) checkFinalAsset(f *schema.Faults) {
-	final, offered := r.FinalAssetRef, &r.BestCandidate.AssetRef
-	if offered.Asset != nil {
-		f.Equal(*final == *offered.Asset, "/finalAssetRef", "the best candidate's assetRef.asset")
-		return
-	}
-	f.Equal(final.Kind == offered.Kind, "/finalAssetRef/kind", "the best candidate's")
-	f.Equal(final.ContentHash == offered.ContentHash, "/finalAssetRef/contentHash", "the best candidate's")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/internal/lexical"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -99,7 +100,7 @@ func describeStored(s *jsonschema.Schema) {
 // lets stray white space through there, and the parser tidies it. A query and
 // the items of a list may be that much longer.
 func admitUntidyText(s *jsonschema.Schema) {
-	text := constraintOf[contracts.Text]().Match.Expr
+	text := rule.Of[contracts.Text]().Match.Expr
 	if query := s.Properties["query"]; query != nil {
 		query.MaxLength = new(1000)
 	}
@@ -107,9 +108,9 @@ func admitUntidyText(s *jsonschema.Schema) {
 		s.Items.MaxLength = new(256)
 	}
 	switch s.Pattern {
-	case text, constraintOf[contracts.Locale]().Match.Expr:
+	case text, rule.Of[contracts.Locale]().Match.Expr:
 		s.Pattern = ""
-	case constraintOf[contracts.PublicURL]().Match.Expr:
+	case rule.Of[contracts.PublicURL]().Match.Expr:
 		s.Pattern = "^" + lexical.AnyCase("https") + "://"
 	}
 }

@@ -3,6 +3,7 @@ package pvox
 import (
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/internal/lexical"
+	"github.com/assetmcp/assetmcp/contracts/internal/rule"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -12,7 +13,7 @@ type Token string
 
 // Constraint implements [schema.Constrained].
 func (Token) Constraint() schema.Constraint {
-	c := constraintOf[contracts.ID]()
+	c := rule.Of[contracts.ID]()
 	c.Forbid = []schema.Pattern{lexical.ASCIILink()}
 	return c
 }
@@ -24,7 +25,7 @@ const segmentExpr = `[0-9A-Za-z][0-9A-Za-z._~-]*`
 
 // Constraint implements [schema.Constrained].
 func (Segment) Constraint() schema.Constraint {
-	c := constraintOf[contracts.Segment]()
+	c := rule.Of[contracts.Segment]()
 	c.Match = schema.Pattern{Expr: "^" + segmentExpr + "$", Rule: `must start with a letter or digit and hold only those and "._~-"`}
 	c.Forbid = nil
 	return c
@@ -56,9 +57,3 @@ func (ReasonCodes) Constraint() schema.Constraint {
 
 // maxNameLength is the longest token, segment, version or reason code.
 const maxNameLength = 128
-
-// constraintOf returns the rule of a version 1 string type, to build on.
-func constraintOf[S schema.Constrained]() schema.String {
-	var zero S
-	return zero.Constraint().(schema.String)
-}

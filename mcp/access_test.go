@@ -50,6 +50,7 @@ func TestTheFirstFailureDecides(t *testing.T) {
 				require.Len(t, h.events, 1, "the call itself is still to come")
 			} else {
 				require.Equal(t, c.status, challenge.Status())
+				challenge.NoToken = false // the _meta form always names an error
 				require.Equal(t, []string{challenge.Header()}, result.Meta.Authenticate)
 				require.Len(t, h.events, 2)
 			}

@@ -154,7 +154,7 @@ func TestRefusalForm(t *testing.T) {
 	const text = `{"code":"RATE_LIMITED","error":"Slow down.","hint":"Wait.",` +
 		`"faults":[{"path":"/count","code":"maximum","rule":"must be at most 1"}],"retry_after_seconds":2}`
 	require.JSONEq(t, `{"isError":true,"content":[{"type":"text","text":`+toJSON(t, text)+`}]}`, toJSON(t, result))
-	require.Equal(t, refusal.Cause, event.Cause)
+	require.ErrorIs(t, event.Cause, refusal.Cause)
 
 	var read mcp.Error
 	require.NoError(t, json.Unmarshal([]byte(text), &read))

@@ -1,6 +1,9 @@
 package mcp
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Caller is what the host has verified about the sender of one request.
 // Nothing in a request's arguments changes it, and nothing of it is remembered.
@@ -8,10 +11,14 @@ import "slices"
 type Caller struct {
 	Subject      string     // who it is; empty if nobody is signed in
 	Kind         CallerKind // empty means CallerUser
-	TokenID      string     // names the grant; never the token's secret
+	TokenID      string     // an id of the access token, for logs; never the token itself
 	Scopes       []string   // what the OAuth token allows the client to ask
-	Capabilities []string   // what the subject itself may do
-	Superuser    bool       // stands in for no scope, capability or ownership
+	Capabilities []string   // what the subject itself may do, with whatever client
+
+	// Superuser marks an administrator. It matters only where a family says so,
+	// as the catalogue does for its audit log. A superuser still needs every scope
+	// and capability, and cannot reach another caller's resolutions.
+	Superuser bool
 }
 
 // A CallerKind says whether a caller is a person or a program.
@@ -31,3 +38,12 @@ func (c Caller) IsUser() bool { return !c.IsAnonymous() && (c.Kind == CallerUser
 
 // Can reports whether the caller has exactly that capability.
 func (c Caller) Can(capability string) bool { return slices.Contains(c.Capabilities, capability) }
+
+// clone returns a copy to hand on, since a host may use one Caller for many requests.
+func (c Caller) clone() Caller {
+	c.Scopes, c.Capabilities = slices.Clone(c.Scopes), slices.Clone(c.Capabilities)
+	return c
+}
+
+// id is the same for all of a caller's tokens, and is no other caller's.
+func (c Caller) id() string { return string(cmp.Or(c.Kind, CallerUser)) + ":" + c.Subject }

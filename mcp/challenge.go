@@ -13,7 +13,15 @@ type Challenge struct {
 	InsufficientScope bool     // there is a token, but it lacks a scope
 	Scopes            []string // all that the new token should have
 	ResourceMetadata  string   // the URL of the server's protected resource metadata
+
+	// NoToken says that the request had no token at all, so there is none for the
+	// header to call invalid (RFC 6750, section 3.1).
+	NoToken bool
 }
+
+// offlineAccess is the scope that asks for a refresh token. That is between the
+// client and the authorization server, and no resource needs it.
+const offlineAccess = "offline_access"
 
 // Status returns the HTTP status: 403 for a missing scope, otherwise 401.
 func (c Challenge) Status() int {
@@ -23,26 +31,36 @@ func (c Challenge) Status() int {
 	return 401
 }
 
-// Header returns the value of the WWW-Authenticate header. A scope that the
-// header's grammar cannot hold is left out, and the URL is percent-encoded.
+// Header returns the value of the WWW-Authenticate header. It leaves out
+// offline_access and any scope that the header's grammar cannot hold, and it
+// percent-encodes the URL.
 func (c Challenge) Header() string {
-	header := `Bearer error="invalid_token", error_description="Sign in to use this server"`
-	if c.InsufficientScope {
-		header = `Bearer error="insufficient_scope", error_description="The access token lacks a scope"`
+	var params, scopes []string
+	switch {
+	case c.InsufficientScope:
+		params = []string{`error="insufficient_scope"`, `error_description="The access token lacks a scope"`}
+	case !c.NoToken:
+		params = []string{`error="invalid_token"`, `error_description="Sign in to use this server"`}
 	}
-	var scopes []string
 	for _, scope := range c.Scopes {
-		if scope != "" && escapeParameter(scope) == scope && !slices.Contains(scopes, scope) {
+		if scope != "" && scope != offlineAccess && escapeParameter(scope) == scope && !slices.Contains(scopes, scope) {
 			scopes = append(scopes, scope)
 		}
 	}
 	if scopes != nil {
-		header += `, scope="` + strings.Join(scopes, " ") + `"`
+		params = append(params, `scope="`+strings.Join(scopes, " ")+`"`)
 	}
 	if c.ResourceMetadata != "" {
-		header += `, resource_metadata="` + escapeParameter(c.ResourceMetadata) + `"`
+		params = append(params, `resource_metadata="`+escapeParameter(c.ResourceMetadata)+`"`)
 	}
-	return header
+	return strings.TrimSpace("Bearer " + strings.Join(params, ", "))
+}
+
+// metaValue returns the challenge as a result's _meta has it. That form always
+// names an error, because ChatGPT offers no sign-in without one.
+func (c Challenge) metaValue() string {
+	c.NoToken = false
+	return c.Header()
 }
 
 // escapeParameter percent-encodes the bytes that RFC 6750 keeps out of a scope or URL.

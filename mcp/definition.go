@@ -80,6 +80,9 @@ func (c *Contract[In, Out]) check() error {
 	if reflect.TypeFor[In]().Kind() != reflect.Struct || c.Descriptor.OutputSchema == nil && reflect.TypeFor[Out]().Kind() != reflect.Struct {
 		return errors.New("its input and output must be structs")
 	}
+	if err := c.Descriptor.Meta.checkForTool(); err != nil {
+		return err
+	}
 	if !json.Valid(c.Descriptor.marshal()) {
 		return errors.New("its schemas and extensions must be JSON")
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/portable"
@@ -22,22 +23,30 @@ type Descriptor struct {
 	InputSchema, OutputSchema json.RawMessage
 	Annotations               Annotations
 
-	Requires         Requirements
+	// Requires tells clients what a caller needs. [NewTool] only advertises it:
+	// its Access step must call [Requirements.Check]. [ToolFunc] enforces it.
+	Requires Requirements
+
 	ConditionalFlags []string    // flags that only some calls need
 	FileParams       []string    // arguments in which ChatGPT passes attachments
 	Extensions       []Extension // further keys
+	Meta             Meta        // further keys of _meta alone, such as "ui"
 
 	portable bool
+	metaOnly bool // the keys that _meta repeats are left out at the top
 }
 
 // Annotations are the protocol's hints. All four are always written, because
 // an absent one does not mean false.
 type Annotations struct {
-	ReadOnly    bool `json:"readOnlyHint"`
-	Destructive bool `json:"destructiveHint"`
-	Idempotent  bool `json:"idempotentHint"`
-	OpenWorld   bool `json:"openWorldHint"`
+	ReadOnly    bool `json:"readOnlyHint"`    // it changes nothing
+	Destructive bool `json:"destructiveHint"` // it may do what cannot be undone
+	Idempotent  bool `json:"idempotentHint"`  // repeating a call has no further effect
+	OpenWorld   bool `json:"openWorldHint"`   // it may reach outside the host's own data
 }
+
+// defaultHints are what the protocol assumes of a tool that gives none.
+var defaultHints = Annotations{Destructive: true, OpenWorld: true}
 
 // An Extension is a key of a descriptor that its _meta repeats under "plasius/".
 type Extension struct {
@@ -60,7 +69,7 @@ func (d Descriptor) Portable() (Descriptor, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return Descriptor{}, fmt.Errorf("mcp: tool %s: %w", d.Name, err)
 	}
-	d.Name, d.portable = toolname.Alias(d.Name), true
+	d.Name, d.portable, d.metaOnly = toolname.Alias(d.Name), true, true
 	return d, nil
 }
 
@@ -68,7 +77,7 @@ func (d Descriptor) clone() Descriptor {
 	d.InputSchema, d.OutputSchema = bytes.Clone(d.InputSchema), bytes.Clone(d.OutputSchema)
 	d.Requires.Scopes = slices.Clone(d.Requires.Scopes)
 	d.ConditionalFlags, d.FileParams = slices.Clone(d.ConditionalFlags), slices.Clone(d.FileParams)
-	d.Extensions = slices.Clone(d.Extensions)
+	d.Extensions, d.Meta = slices.Clone(d.Extensions), d.Meta.clone()
 	for i, e := range d.Extensions {
 		d.Extensions[i].Value = bytes.Clone(e.Value)
 	}
@@ -93,17 +102,22 @@ func (d Descriptor) marshal() []byte {
 		top.add("requiredOAuthScopes", scopes)
 		schemes = fmt.Appendf(nil, `[{"type":"oauth2","scopes":%s}]`, scopes)
 	}
-	meta.add("securitySchemes", schemes)
+	meta.add(schemesKey, schemes)
 	if len(d.FileParams) > 0 {
-		meta.add("openai/fileParams", plainJSON(d.FileParams))
+		meta.add(fileParamsKey, plainJSON(d.FileParams))
 	}
 	for _, e := range d.repeated() {
-		meta.add("plasius/"+e.Key, e.Value)
-		if !d.portable {
+		meta.add(extensionPrefix+e.Key, e.Value)
+		if !d.metaOnly {
 			top.add(e.Key, e.Value)
 		}
 	}
-	top.add("securitySchemes", schemes)
+	for _, key := range slices.Sorted(maps.Keys(d.Meta)) {
+		if !isDerived(key) {
+			meta.add(key, d.Meta[key])
+		}
+	}
+	top.add(schemesKey, schemes)
 	top.add("_meta", meta.close())
 	return top.close()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -28,6 +29,10 @@ const (
 	CodePrivacyBlocked   Code = "PRIVACY_BLOCKED"
 	CodeUnavailable      Code = "REQUEST_UNAVAILABLE"
 )
+
+// CodeInputRequired is the code of an [Event] whose call ended in a [Question].
+// The client gets the question and not this code. See [Ask].
+const CodeInputRequired Code = "INPUT_REQUIRED"
 
 // words returns the default message and hint of c, or "" if c is not a code.
 func (c Code) words() (message, hint string) {
@@ -56,6 +61,8 @@ func (c Code) words() (message, hint string) {
 		return "The data may not be sent to any available provider.", "Do not retry with the same assets. Tell the user."
 	case CodeUnavailable:
 		return "The server could not complete the request.", "Try again later. If the call has an idempotency key, use the same one."
+	case CodeInputRequired:
+		return "The call needs an answer from the user.", "Ask the user, then repeat the call with their answer."
 	}
 	return "", ""
 }
@@ -67,12 +74,14 @@ func (c Code) words() (message, hint string) {
 // promises that it changed nothing.
 type Error struct {
 	Code       Code
-	Message    string // what is wrong
-	Hint       string // what to do next
-	Faults     []schema.Fault
-	RetryAfter time.Duration
-	Challenge  *Challenge
-	Cause      error // for the host alone
+	Message    string         // what is wrong
+	Hint       string         // what to do next
+	Faults     []schema.Fault // where the arguments are wrong
+	RetryAfter time.Duration  // how long to wait before calling again
+	Challenge  *Challenge     // the token that would be admitted
+	Cause      error          // for the host alone
+
+	question *Question
 }
 
 // InvalidArguments returns the refusal that lists the faults of err, a
@@ -91,20 +100,22 @@ func InvalidArguments(err error) error {
 
 // Refusal returns what a client may be told of err, or nil if err is nil: a copy
 // of the [*Error] in it with the default words filled in, or else
-// REQUEST_UNAVAILABLE with err as its cause. A failure that names no cause, but
-// was wrapped in other words, also has err as its cause.
+// REQUEST_UNAVAILABLE with err as its cause.
+//
+// If the Error came wrapped in other words, the copy's cause has those words.
+// If its Code is none of this package's, the refusal is REQUEST_UNAVAILABLE, with
+// a cause that names the mistake.
 func Refusal(err error) *Error {
 	if err == nil {
 		return nil
 	}
 	refusal := Error{Code: CodeUnavailable, Cause: err}
 	if e, ok := errors.AsType[*Error](err); ok && e != nil {
-		if message, _ := e.Code.words(); message != "" {
-			refusal = *e
+		if message, _ := e.Code.words(); message == "" {
+			refusal.Cause = fmt.Errorf("mcp: %q is not one of the package's codes, so this refusal was sent as a failure: %w", e.Code, e.explain(err))
+		} else if refusal = *e; err.Error() != e.Error() {
+			refusal.Cause = e.explain(err)
 		}
-	}
-	if refusal.IsFailure() && refusal.Cause == nil && err.Error() != refusal.Error() {
-		refusal.Cause = err
 	}
 	message, hint := refusal.Code.words()
 	refusal.Message, refusal.Hint = cmp.Or(refusal.Message, message), cmp.Or(refusal.Hint, hint)
@@ -116,6 +127,15 @@ func Refusal(err error) *Error {
 	return &refusal
 }
 
+// explain returns err, which is or wraps e, with the words of e's cause, which
+// [Error.Error] leaves out.
+func (e *Error) explain(err error) error {
+	if e.Cause == nil {
+		return err
+	}
+	return fmt.Errorf("%w: %w", err, e.Cause)
+}
+
 // Error returns the code and the message. It leaves out the cause, so it is
 // safe to send.
 func (e *Error) Error() string {
@@ -123,8 +143,21 @@ func (e *Error) Error() string {
 	return string(e.Code) + ": " + cmp.Or(e.Message, message)
 }
 
-// Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Cause }
+// Unwrap returns the cause. A nil e, such as the Refusal of a success, has none.
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.Cause
+}
+
+// Is reports whether target is an [*Error] with the code of e and, if it has a
+// message, with that too. So [errors.Is] finds a value such as model.ErrNotFound
+// in a result's Refusal, which is a copy.
+func (e *Error) Is(target error) bool {
+	t, ok := target.(*Error)
+	return ok && e != nil && t != nil && e.Code == t.Code && (t.Message == "" || t.Error() == e.Error())
+}
 
 // IsFailure reports whether the server failed, rather than declined.
 // After a failure something may have changed.
@@ -137,6 +170,22 @@ func (e *Error) RPCCode() int64 {
 		return -32603
 	}
 	return -32602
+}
+
+// ReadRPC is [Error.RPCCode] for a refusal to read uri, and also gives the
+// JSON-RPC error's data, if any. A missing resource names its URI there, unless
+// that is longer than [MaxURI]; before protocol version 2026-07-28 its code is -32002.
+func (e *Error) ReadRPC(uri, protocolVersion string) (code int64, data json.RawMessage) {
+	if code = e.RPCCode(); e.Code != CodeNotFound {
+		return code, nil
+	}
+	if protocolVersion < "2026-07-28" { // dates sort as text
+		code = -32002
+	}
+	if len(uri) <= MaxURI {
+		data = fmt.Appendf(nil, `{"uri":%s}`, plainJSON(uri))
+	}
+	return code, data
 }
 
 type wireError struct {

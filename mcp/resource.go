@@ -7,6 +7,25 @@ import (
 	"strings"
 )
 
+// MaxURI is the most bytes that the URI of a resource may have.
+const MaxURI = 8 << 10
+
+// A Resource describes one resource whose URI is fixed, such as a page.
+type Resource struct {
+	URI         string `json:"uri"`
+	Name        string `json:"name"`
+	Title       string `json:"title,omitzero"`
+	Description string `json:"description,omitzero"`
+	MIMEType    string `json:"mimeType,omitzero"`
+	Meta        Meta   `json:"_meta,omitempty"`
+}
+
+// A ResourceList is the protocol's answer to resources/list.
+type ResourceList struct {
+	Resources []Resource `json:"resources"`
+	Caching
+}
+
 // A ResourceTemplate describes one kind of resource. The keys after MIMEType
 // are not the protocol's, and SDKs may drop them.
 type ResourceTemplate struct {
@@ -17,9 +36,9 @@ type ResourceTemplate struct {
 	MIMEType           string    `json:"mimeType,omitzero"`
 	RequiredScopes     []string  `json:"requiredOAuthScopes,omitempty"`
 	RequiredCapability string    `json:"requiredCapability,omitzero"`
-	Authenticated      bool      `json:"authenticated,omitzero"`
+	Authenticated      bool      `json:"authenticated,omitzero"` // the caller must be signed in
 	Ownership          Ownership `json:"ownership,omitzero"`
-	Width              int       `json:"width,omitzero"`
+	Width              int       `json:"width,omitzero"` // of an image, in pixels
 	Height             int       `json:"height,omitzero"`
 }
 
@@ -38,6 +57,11 @@ type ResourceContents struct {
 	MIMEType string `json:"mimeType"`
 	Text     string `json:"text,omitzero"`
 	Blob     []byte `json:"blob,omitzero"` // base64 on the wire only
+	Meta     Meta   `json:"_meta,omitempty"`
+
+	// Immutable says that this URI will always have this body, so that a client
+	// may keep it for [Options.ImmutableLifetime].
+	Immutable bool `json:"-"`
 }
 
 // A ReadResult is the protocol's answer to resources/read.
@@ -49,33 +73,58 @@ type ReadResult struct {
 // Resources serves every URI that starts with one prefix.
 type Resources struct {
 	Prefix    string
-	Templates []ResourceTemplate
+	Templates []ResourceTemplate // for resources/templates/list
+	Fixed     []Resource         // for resources/list; Read serves these too
 
-	// Access runs before every read, and decides whether the templates are listed.
+	// Access runs before every read, and decides whether Templates and Fixed are listed.
 	Access func(context.Context, Caller) error
 
 	// Read must parse the URI itself: SDKs match templates loosely.
 	Read func(ctx context.Context, caller Caller, uri string) (ResourceContents, error)
 }
 
-func (r *Registry) addResources(rs Resources) error {
-	overlaps := func(other Resources) bool {
+// A shelf is a Resources in a registry.
+type shelf struct {
+	Resources
+	familyLimit Bucket
+}
+
+func (r *Registry) addResources(rs Resources, familyLimit Bucket) error {
+	overlaps := func(other *shelf) bool {
 		return strings.HasPrefix(rs.Prefix, other.Prefix) || strings.HasPrefix(other.Prefix, rs.Prefix)
 	}
 	if rs.Prefix == "" || rs.Access == nil || rs.Read == nil || slices.ContainsFunc(r.resources, overlaps) {
 		return fmt.Errorf("mcp: resources under %q need Access, Read and a prefix of their own", rs.Prefix)
 	}
-	rs.Templates = cloneTemplates(rs.Templates)
-	r.resources = append(r.resources, rs)
+	for _, fixed := range rs.Fixed {
+		if fixed.Name == "" || !strings.HasPrefix(fixed.URI, rs.Prefix) {
+			return fmt.Errorf("mcp: resource %q needs a name, and a URI that starts with %q", fixed.URI, rs.Prefix)
+		}
+		if err := fixed.Meta.check(); err != nil {
+			return fmt.Errorf("mcp: resource %q: %w", fixed.URI, err)
+		}
+	}
+	rs.Templates, rs.Fixed = rs.templates(), rs.fixed()
+	r.resources = append(r.resources, &shelf{rs, familyLimit})
 	return nil
 }
 
-func cloneTemplates(templates []ResourceTemplate) []ResourceTemplate {
-	templates = slices.Clone(templates)
+// templates returns a copy of rs.Templates.
+func (rs Resources) templates() []ResourceTemplate {
+	templates := slices.Clone(rs.Templates)
 	for i, t := range templates {
 		templates[i].RequiredScopes = slices.Clone(t.RequiredScopes)
 	}
 	return templates
+}
+
+// fixed returns a copy of rs.Fixed.
+func (rs Resources) fixed() []Resource {
+	fixed := slices.Clone(rs.Fixed)
+	for i, f := range fixed {
+		fixed[i].Meta = f.Meta.clone()
+	}
+	return fixed
 }
 
 // Templates returns every resource template, whoever may use it. It is for
@@ -84,65 +133,107 @@ func cloneTemplates(templates []ResourceTemplate) []ResourceTemplate {
 func (r *Registry) Templates() []ResourceTemplate {
 	var all []ResourceTemplate
 	for _, rs := range r.resources {
-		all = append(all, cloneTemplates(rs.Templates)...)
+		all = append(all, rs.templates()...)
+	}
+	return all
+}
+
+// Resources is [Registry.Templates] for the resources whose URIs are fixed.
+func (r *Registry) Resources() []Resource {
+	var all []Resource
+	for _, rs := range r.resources {
+		all = append(all, rs.fixed()...)
 	}
 	return all
 }
 
 // ListTemplates is [Registry.List] for resource templates.
 func (r *Registry) ListTemplates(ctx context.Context, caller Caller) (TemplateList, error) {
-	return request(ctx, r, Event{Method: "resources/templates/list", Caller: caller}, func() (TemplateList, error) {
-		list := TemplateList{[]ResourceTemplate{}, private}
+	templates, caching, err := listResources(ctx, r, "resources/templates/list", caller, Resources.templates)
+	return TemplateList{templates, caching}, err
+}
+
+// ListResources is [Registry.List] for the resources whose URIs are fixed.
+func (r *Registry) ListResources(ctx context.Context, caller Caller) (ResourceList, error) {
+	resources, caching, err := listResources(ctx, r, "resources/list", caller, Resources.fixed)
+	return ResourceList{resources, caching}, err
+}
+
+func listResources[T any](ctx context.Context, r *Registry, method string, caller Caller, itemsOf func(Resources) []T) ([]T, Caching, error) {
+	return list(ctx, r, method, caller, func(ctx context.Context) ([]T, error) {
+		shown := []T{}
 		for _, rs := range r.resources {
-			var needs Requirements
+			items := itemsOf(rs.Resources)
+			if len(items) == 0 {
+				continue
+			}
+			var scopes []string
 			for _, t := range rs.Templates {
-				needs.Scopes = append(needs.Scopes, t.RequiredScopes...)
+				scopes = append(scopes, t.RequiredScopes...)
 			}
-			ok, err := visible(ctx, caller, needs, rs.Access)
-			if err != nil {
-				return list, err
-			}
-			if ok {
-				list.Templates = append(list.Templates, cloneTemplates(rs.Templates)...)
+			if ok, err := visible(ctx, caller, scopes, rs.Access); err != nil {
+				return nil, err
+			} else if ok {
+				shown = append(shown, items...)
 			}
 		}
-		return list, nil
+		return shown, nil
 	})
 }
 
 // Read answers resources/read. An error is an [*Error], which the adapter sends
-// as a JSON-RPC error; a URI that is malformed, unknown or someone else's is
-// NOT_FOUND.
+// as a JSON-RPC error: see [Error.ReadRPC]. A URI that is malformed, unknown,
+// someone else's or longer than [MaxURI] is NOT_FOUND.
 func (r *Registry) Read(ctx context.Context, caller Caller, uri string) (ReadResult, error) {
-	return request(ctx, r, Event{Method: "resources/read", Caller: caller}, func() (ReadResult, error) {
-		resources, err := r.openResources(ctx, caller, uri)
+	rs, event := r.findResources(caller, uri)
+	return request(ctx, r, event, func(ctx context.Context) (ReadResult, error) {
+		if rs == nil {
+			return ReadResult{}, &Error{Code: CodeNotFound}
+		}
+		if err := rs.Access(ctx, caller.clone()); err != nil {
+			return ReadResult{}, err
+		}
+		if err := r.spend(ctx, caller, rs.familyLimit); err != nil {
+			return ReadResult{}, err
+		}
+		contents, err := rs.Read(ctx, caller.clone(), uri)
 		if err != nil {
 			return ReadResult{}, err
 		}
-		contents, err := resources.Read(ctx, caller, uri)
-		return ReadResult{[]ResourceContents{contents}, private}, err
+		caching := privateFor(0)
+		if contents.Immutable {
+			caching = privateFor(r.opts.ImmutableLifetime)
+		}
+		contents.Meta = contents.Meta.clone()
+		return ReadResult{[]ResourceContents{contents}, caching}, contents.Meta.check()
 	})
 }
 
-// openResources returns what serves uri, if the caller has access to it.
-func (r *Registry) openResources(ctx context.Context, caller Caller, uri string) (*Resources, error) {
-	i := slices.IndexFunc(r.resources, func(rs Resources) bool { return strings.HasPrefix(uri, rs.Prefix) })
-	if i < 0 {
-		return nil, &Error{Code: CodeNotFound}
+// Serves reports whether uri starts with the prefix of one of the registry's
+// [Resources]. An adapter leaves any other URI to the server's own resources.
+func (r *Registry) Serves(uri string) bool { return r.shelfOf(uri) >= 0 }
+
+func (r *Registry) shelfOf(uri string) int {
+	return slices.IndexFunc(r.resources, func(rs *shelf) bool { return strings.HasPrefix(uri, rs.Prefix) })
+}
+
+// findResources returns what serves uri, or nil, and the event of reading it.
+func (r *Registry) findResources(caller Caller, uri string) (*shelf, Event) {
+	event := Event{Method: "resources/read", Caller: caller}
+	i := r.shelfOf(uri)
+	if i < 0 || len(uri) > MaxURI {
+		return nil, event
 	}
-	return &r.resources[i], r.resources[i].Access(ctx, caller)
+	event.URI = uri
+	return r.resources[i], event
 }
 
 // ReadChallenge is [Registry.Challenge] for reading the resource at uri.
 func (r *Registry) ReadChallenge(ctx context.Context, caller Caller, uri string) *Challenge {
-	start := r.opts.Now()
-	refusal := Refusal(protect(func() error {
-		_, err := r.openResources(ctx, caller, uri)
-		return err
-	}))
-	if refusal == nil || refusal.Challenge == nil {
+	rs, event := r.findResources(caller, uri)
+	if rs == nil {
 		return nil
 	}
-	r.report(ctx, Event{Method: "resources/read", Caller: caller}, start, refusal)
-	return refusal.Challenge
+	start := r.opts.Now()
+	return r.challenged(ctx, event, start, safeRefusal(protect(func() error { return rs.Access(ctx, caller.clone()) }), nil))
 }

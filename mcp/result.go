@@ -11,6 +11,10 @@ type Result struct {
 
 	// Refusal is what the text block of an error result says, for the host.
 	Refusal *Error `json:"-"`
+
+	// Question is set, and nothing else is, when the call needs an answer from the
+	// user. The adapter sends it as an input-required result. See [Registry.Do].
+	Question *Question `json:"-"`
 }
 
 // ResultMeta is the _meta of a refusal with a [Challenge].
@@ -53,22 +57,7 @@ func ErrorResult(err error) Result {
 	text, _ := refusal.MarshalJSON() // strings and a number cannot fail
 	r := Result{Content: []Content{textBlock(text)}, IsError: true, Refusal: refusal}
 	if refusal.Challenge != nil {
-		r.Meta = &ResultMeta{Authenticate: []string{refusal.Challenge.Header()}}
+		r.Meta = &ResultMeta{Authenticate: []string{refusal.Challenge.metaValue()}}
 	}
 	return r
-}
-
-// Caching says who may keep an answer, and for how long.
-type Caching struct {
-	TTLMilliseconds int    `json:"ttlMs"`
-	Scope           string `json:"cacheScope"`
-}
-
-// private is the caching of every answer of a registry: each depends on its caller.
-var private = Caching{Scope: "private"}
-
-// A ToolList is the protocol's answer to tools/list.
-type ToolList struct {
-	Tools []Descriptor `json:"tools"`
-	Caching
 }

@@ -19,7 +19,7 @@ type Steps[S, In, Out any] struct {
 	// listings, so it must have no effects.
 	Access func(context.Context, Caller) (S, error)
 
-	// Admit spends what a call costs, such as a rate limit.
+	// Admit spends what a call costs, once it has passed any [RateLimit].
 	// After it the arguments are repaired, if that is on, and parsed.
 	Admit func(context.Context, S) error
 
@@ -49,10 +49,17 @@ type Steps[S, In, Out any] struct {
 type Tool struct {
 	*Definition
 	err    error
+	limit  RateLimit
 	access func(context.Context, Caller) error
-	serve  func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error)
+	serve  func(ctx context.Context, caller Caller, a admission) (Result, *Error)
 
 	challenge func(context.Context, Caller) *Error
+}
+
+// An admission is the registry's part of a call, which comes once access is granted.
+type admission struct {
+	spend     func() error  // counts the call against the rate limits
+	arguments func() []byte // repaired, if that is on
 }
 
 // NewTool joins a contract and its steps. [NewRegistry] reports any mistake in them.
@@ -69,9 +76,9 @@ func NewTool[S, In, Out any](c Contract[In, Out], steps Steps[S, In, Out]) Tool 
 		call := toolCall[S, In, Out]{contract: &c, steps: &steps}
 		return call.challenge(ctx, caller)
 	}
-	t.serve = func(ctx context.Context, caller Caller, args func() []byte) (Result, *Error) {
+	t.serve = func(ctx context.Context, caller Caller, a admission) (Result, *Error) {
 		call := toolCall[S, In, Out]{contract: &c, steps: &steps}
-		return call.serve(ctx, caller, args)
+		return call.serve(ctx, caller, a)
 	}
 	return t
 }
@@ -84,10 +91,10 @@ type toolCall[S, In, Out any] struct {
 	in       In
 }
 
-func (c *toolCall[S, In, Out]) serve(ctx context.Context, caller Caller, args func() []byte) (Result, *Error) {
+func (c *toolCall[S, In, Out]) serve(ctx context.Context, caller Caller, a admission) (Result, *Error) {
 	var result Result
 	refusal := c.refusal(protect(func() (err error) {
-		if err = c.receive(ctx, caller, args); err == nil {
+		if err = c.receive(ctx, caller, a); err == nil {
 			result, err = c.answer(ctx)
 		}
 		return err
@@ -117,8 +124,11 @@ func (c *toolCall[S, In, Out]) challenge(ctx context.Context, caller Caller) *Er
 	return refusal
 }
 
-func (c *toolCall[S, In, Out]) receive(ctx context.Context, caller Caller, args func() []byte) (err error) {
+func (c *toolCall[S, In, Out]) receive(ctx context.Context, caller Caller, a admission) (err error) {
 	if c.state, err = c.steps.Access(ctx, caller); err != nil {
+		return err
+	}
+	if err := a.spend(); err != nil {
 		return err
 	}
 	if c.steps.Admit != nil {
@@ -126,7 +136,7 @@ func (c *toolCall[S, In, Out]) receive(ctx context.Context, caller Caller, args 
 			return err
 		}
 	}
-	c.in, err = c.contract.parse(args())
+	c.in, err = c.contract.parse(a.arguments())
 	return InvalidArguments(err)
 }
 

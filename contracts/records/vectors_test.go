@@ -3,8 +3,10 @@ package records_test
 import (
 	"testing"
 
+	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/records"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/mcp/model/modeltest"
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
 
@@ -30,5 +32,7 @@ func FuzzProcessingManifest(f *testing.F) {
 func FuzzCandidate(f *testing.F) { conformance.Fuzz(f, "candidate", schema.Parse[records.Candidate]) }
 
 func FuzzResolution(f *testing.F) {
+	completed, _ := modeltest.FullResolution(contracts.StateCompleted)
+	f.Add(modeltest.JSON(completed))
 	conformance.Fuzz(f, "resolution", schema.Parse[records.Resolution])
 }

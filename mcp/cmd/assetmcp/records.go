@@ -46,6 +46,7 @@ func records() []record {
 		parsed("resource-uri", parseResourceURI),
 		parsed("search-output", schema.Parse[model.SearchOutput]),
 	}
+	all = append(all, fullRecords()...)
 	for _, kind := range pvox.RecordKinds() {
 		all = append(all, record{name: kind.Name, normalize: kind.Normalize, verify: kind.Verify})
 	}
@@ -92,6 +93,7 @@ func recordSchemas() (map[string]json.RawMessage, error) {
 			docs[r.name] = r.schema()
 		}
 	}
+	docs["promotion-receipt"] = receiptSchema()
 	for _, d := range pvox.Documents() {
 		name, _, _ := strings.Cut(d.FileName, ".")
 		docs[name] = d.Schema()

@@ -35,6 +35,10 @@ func (n *node) checkString(s string, f *Faults) string {
 			return s
 		}
 	}
+	if n.format != nil && n.format.valid != nil && !n.format.valid(s) {
+		f.Add("", CodeFormat, n.format.rule)
+		return s
+	}
 	if n.check == nil {
 		return s
 	}
@@ -71,30 +75,6 @@ func isASCII(s string) bool {
 	return bits&0x8080808080808080 == 0
 }
 
-// setText checks s and stores it in the text struct v.
-func (n *node) setText(v reflect.Value, s string, f *Faults) {
-	if n.secret && s == Redacted {
-		f.Add("", CodePlaceholder, "must be the secret itself, not the placeholder that logs and JSON show for it")
-		return
-	}
-	mark := len(f.list)
-	if s = n.checkString(s, f); len(f.list) == mark {
-		v.SetZero() // UnmarshalText may reuse memory that v shares
-		// The error may quote s, so only the fact of it is kept.
-		f.Check(as[textual](v).UnmarshalText([]byte(s)) == nil, "", CodeFormat, "must be a valid "+n.typ.Name())
-	}
-}
-
-// textOf returns the string in the text struct v.
-func (n *node) textOf(v reflect.Value, f *Faults) string {
-	if n.secret {
-		return as[Secret](v).Reveal()
-	}
-	text, err := as[textual](v).MarshalText()
-	f.Check(err == nil, "", CodeFormat, "must be a valid "+n.typ.Name())
-	return string(text)
-}
-
 // setNumber checks x and stores it in v.
 func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
 	switch {
@@ -107,11 +87,23 @@ func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
 		f.Add("", CodeMinimum, "must be at least "+spell(max(n.minimum, n.lowest)))
 	case x > n.maximum || x > n.highest:
 		f.Add("", CodeMaximum, "must be at most "+spell(min(n.maximum, n.highest)))
+	case x <= n.above || n.above > -math.MaxFloat64 && n.rounded(x) <= n.above:
+		f.Add("", CodeExclusiveMinimum, "must be above "+spell(n.above))
+	case x >= n.below || n.below < math.MaxFloat64 && n.rounded(x) >= n.below:
+		f.Add("", CodeExclusiveMaximum, "must be below "+spell(n.below))
 	case n.multipleOf != 0 && !isMultiple(x, n.multipleOf):
 		f.Add("", CodeMultipleOf, "must be a multiple of "+spell(n.multipleOf))
 	default:
 		storeNumber(v, x)
 	}
+}
+
+// rounded returns x as n's type keeps it. A float32 may round it onto a bound.
+func (n *node) rounded(x float64) float64 {
+	if n.typ.Kind() != reflect.Float32 {
+		return x
+	}
+	return numberOf(reflect.ValueOf(float32(x)))
 }
 
 func storeNumber(v reflect.Value, x float64) {
@@ -228,6 +220,16 @@ func spellChoice(literals []any) string {
 		return "one of " + strings.Join(words, ", ")
 	}
 	return strings.Join(words, " or ")
+}
+
+// checkDepth checks an array or object that has depth others around it. It also
+// fails once f is full, which ends the walk of a value that holds itself.
+func checkDepth(depth int, f *Faults) bool {
+	if depth >= MaxDepth {
+		f.Add("", CodeDepth, "must be nested at most "+strconv.Itoa(MaxDepth)+" deep")
+		return false
+	}
+	return !f.full()
 }
 
 // checkSize checks the length of a string or list, or the members of an object.

@@ -76,7 +76,7 @@ func below(step string, inner *jsonschema.Schema) *jsonschema.Schema {
 	s := &jsonschema.Schema{MinItems: new(i + 1)}
 	if inner != nil {
 		for range i {
-			s.PrefixItems = append(s.PrefixItems, new(jsonschema.Schema))
+			s.PrefixItems = append(s.PrefixItems, alwaysTrue())
 		}
 		s.PrefixItems = append(s.PrefixItems, inner)
 	}

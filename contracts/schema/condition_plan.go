@@ -65,7 +65,9 @@ func (t *test) steps() []string { return strings.Split(t.path[1:], "/") }
 // follow returns the statement of t about the value at path below n.
 func (t *test) follow(n *node, path []string) (predicate, error) {
 	switch {
-	case n.kind == kindPointer:
+	case n.kind == kindOptional && len(path) == 0 && t.op == opHas:
+		return t.statement(n)
+	case n.nullable():
 		return nil, errors.New("a nullable value cannot be tested here; use Rules")
 	case len(path) == 0:
 		return t.statement(n)
@@ -89,7 +91,7 @@ func (t *test) follow(n *node, path []string) (predicate, error) {
 	if fd == nil {
 		return nil, neverError{fmt.Errorf("%v has no key %q", n.typ, path[0])}
 	}
-	if fd.fallback.IsValid() {
+	if fd.defaulted {
 		return nil, errors.New("a schema sees a field before its default is filled in; use Rules")
 	}
 	return t.followField(fd, path[1:])

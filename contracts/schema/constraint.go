@@ -14,8 +14,8 @@ import (
 // On a field, a tag for a limit replaces the type's, even with a looser one;
 // a pattern is added to the type's, and an enum narrows it.
 //
-// A struct type may be constrained as a [String] if it implements
-// [encoding.TextMarshaler] and [encoding.TextUnmarshaler].
+// A type that implements [encoding.TextMarshaler] and [encoding.TextUnmarshaler]
+// is constrained as a [String], whatever it is in Go.
 type Constrained interface {
 	// Constraint is called once, on the zero value.
 	Constraint() Constraint
@@ -146,28 +146,22 @@ func (c List) apply(n *node) error {
 	}
 	n.description, n.unique, n.fold = c.Description, c.UniqueItems, c.Fold
 	n.minSize, n.maxSize = c.MinItems, cmp.Or(c.MaxItems, unbounded)
-	var err error
 	if c.UniqueBy != "" {
-		err = n.applyKeyword("uniqueBy", c.UniqueBy)
-	}
-	if c.Fold != nil && err == nil && !n.hasUniqueStrings() {
+		n.unique, n.uniqueBy = true, c.UniqueBy
+	} else if c.Fold != nil && (!n.unique || n.elem.kind != kindString) {
 		return errors.New("its Fold needs strings that are unique; set UniqueItems or UniqueBy")
 	}
 	if c.Items == nil {
-		return err
+		return nil
+	}
+	if n.elem.kind == kindList && n.elem.elem == nil { // its plan is still under way
+		return fmt.Errorf("its Items would constrain %v, which contains it; leave it out", n.elem.typ)
 	}
 	if n.elem.enum != nil || n.elem.check != nil {
 		return fmt.Errorf("its Items would replace the rule of %v; leave it out, or use a plain item type", n.elem.typ)
 	}
 	n.elem = n.elem.variant()
-	return errors.Join(err, c.Items.apply(n.elem), n.elem.checkLimits())
-}
-
-func (n *node) hasUniqueStrings() bool {
-	if n.uniqueBy != nil {
-		return n.uniqueBy.node.kind == kindString
-	}
-	return n.unique && n.elem.kind == kindString
+	return errors.Join(c.Items.apply(n.elem), n.elem.checkLimits())
 }
 
 // A Ruler is a record with rules between its fields.

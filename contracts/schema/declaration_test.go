@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"encoding/json"
+	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -15,11 +16,11 @@ import (
 )
 
 type (
-	loop    struct{ Next []loop }
 	noSuch  struct{ A int }
 	misread struct{ W wood }
 	dangles struct{ A int }
 	numeric int
+	percent uint8
 	twins   struct {
 		schema.Union `discriminator:"kind"`
 		A, B         *ball
@@ -31,20 +32,20 @@ func (misread) Conditions() []schema.Condition { return []schema.Condition{schem
 func (dangles) Conditions() []schema.Condition {
 	return []schema.Condition{schema.If(schema.Has("/A"))}
 }
+func (percent) Constraint() schema.Constraint { return schema.Range(0, 100) }
 func (numeric) Constraint() schema.Constraint { return schema.String{} }
 
 func TestCompileNamesTheMistake(t *testing.T) {
 	for want, err := range map[string]error{
-		"loop.Next: schema_test.loop contains itself": schema.Compile[loop](),
 		`has no key "B"`:           schema.Compile[noSuch](),
 		`can never be "elm"`:       schema.Compile[misread](),
 		"If needs Then or Else":    schema.Compile[dangles](),
 		"needs a string type":      schema.Compile[numeric](),
 		"no other alternative has": schema.Compile[twins](),
-		"has no JSON form":         schema.Compile[struct{ A any }](),
-		"an encoding of its own":   schema.Compile[struct{ A time.Time }](),
+		"has no JSON form":         schema.Compile[struct{ A error }](),
+		"an encoding of its own":   schema.Compile[struct{ A json.Number }](),
 		"only spaces between them": schema.Compile[badtag.Tabbed](),
-		"is not a JSON list":       schema.Compile[struct{ A []byte }](),
+		"is not a JSON list":       schema.Compile[struct{ A []percent }](),
 		"two ways to be null":      schema.Compile[struct{ A **int }](),
 		"keys of a string type":    schema.Compile[struct{ A map[int]int }](),
 		"an unexported field":      schema.Compile[struct{ a int }](),
@@ -55,7 +56,7 @@ func TestCompileNamesTheMistake(t *testing.T) {
 			noTags
 		}](),
 		"only json option": schema.Compile[struct {
-			A int `json:"a,omitempty"`
+			A int `json:"a,string"`
 		}](),
 		"tag maxium: there is no such tag": schema.Compile[struct {
 			A int `maxium:"1"`
@@ -103,9 +104,78 @@ func TestCompileNamesTheMistake(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 
-	_, err := schema.Parse[loop]([]byte(`{}`))
-	require.ErrorContains(t, err, "contains itself")
-	require.Panics(t, func() { schema.For[loop]() })
+	_, err := schema.Parse[noSuch]([]byte(`{}`))
+	require.ErrorContains(t, err, "has no key")
+	require.Panics(t, func() { schema.For[noSuch]() })
+}
+
+func TestCompileNamesTheMistakeInEverydayForms(t *testing.T) {
+	for want, err := range map[string]error{
+		"inherits MarshalText": schema.Compile[struct {
+			time.Time
+			Name string
+		}](),
+		"add omitzero":        schema.Compile[struct{ A schema.Optional[int] }](),
+		"only a field can be": schema.Compile[[]schema.Optional[int]](),
+		"of the value itself": schema.Compile[schema.Optional[*int]](),
+		"which keeps null":    schema.Compile[schema.Optional[any]](),
+		"tells null from absence": schema.Compile[struct {
+			A schema.Optional[int] `json:",omitzero" null:"absent"`
+		}](),
+		"or use omitempty": schema.Compile[struct {
+			A slog.Level `json:",omitzero"`
+		}](),
+		"make the field a pointer": schema.Compile[struct {
+			A int `json:",omitempty" default:"20"`
+		}](),
+		"would become the default": schema.Compile[struct {
+			A []int `json:",omitempty" default:"[1]"`
+		}](),
+		`writes "info" as "INFO"`: schema.Compile[struct {
+			A slog.Level `enum:"info"`
+		}](),
+		`"a" is in the enum`: schema.Compile[struct {
+			A []string `enum:"a" format:"email"`
+		}](),
+		`nothing would check "datetime"`: schema.Compile[struct {
+			A string `format:"datetime"`
+		}](),
+		"always a date-time": schema.Compile[struct {
+			A time.Time `format:"date"`
+		}](),
+		"tag examples: the value must be above 1": schema.Compile[struct {
+			A int `examples:"2,1" exclusiveMinimum:"1"`
+		}](),
+		"no int is within": schema.Compile[struct {
+			A int `exclusiveMinimum:"1" exclusiveMaximum:"2"`
+		}](),
+		"is only a description": schema.Compile[struct {
+			A int `jsonschema:"required,minimum=1"`
+		}](),
+		"disagrees with the field": schema.Compile[struct {
+			A int `required:"false"`
+		}](),
+		"did you mean maxLength?": schema.Compile[struct {
+			A string `max_len:"1"`
+		}](),
+		"did you mean json?": schema.Compile[struct {
+			A string `josn:"a"`
+		}](),
+		"did you mean examples?": schema.Compile[struct {
+			A string `example:"a"`
+		}](),
+		"tag maxChars: there is no such tag": schema.Compile[struct {
+			A string `maxChars:"1"`
+		}](),
+		"use a pointer or an Optional": schema.Compile[struct {
+			A string `nullable:"true"`
+		}](),
+	} {
+		assert.ErrorContains(t, err, want)
+	}
+	require.NoError(t, schema.Compile[struct {
+		A string `db:"a" yaml:"a" toml:"a" xml:"a" bson:"a" form:"a" gorm:"a" env:"A" csv:"a" cbor:"a" msgpack:"a" mapstructure:"a" binding:"a" query:"a" path:"a" uri:"a" header:"A"`
+	}]())
 }
 
 type noTags struct{ A int }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
@@ -18,11 +19,12 @@ func document(t reflect.Type, share bool) *jsonschema.Schema {
 	if err != nil {
 		panic(err)
 	}
-	d := documenter{uses: map[*node]int{}, names: map[*node]string{}, defs: map[string]*jsonschema.Schema{}}
+	d := documenter{recursive: map[*node]bool{}, uses: map[*node]int{}, names: map[*node]string{}, defs: map[string]*jsonschema.Schema{}}
+	d.findCycles(n, map[*node]bool{})
 	if share {
 		d.count(n)
 	}
-	s := d.schema(n)
+	s := d.inline(n) // a tool's schema needs its type at the root, even if it is also in $defs
 	s.Schema = dialect
 	if len(d.defs) > 0 {
 		s.Defs = d.defs
@@ -33,35 +35,32 @@ func document(t reflect.Type, share bool) *jsonschema.Schema {
 // A documenter writes a plan as JSON Schema. Every schema that it returns is
 // new, so callers may change them.
 type documenter struct {
-	uses  map[*node]int
-	names map[*node]string
-	defs  map[string]*jsonschema.Schema
+	recursive map[*node]bool // cannot be written out in place
+	uses      map[*node]int
+	names     map[*node]string
+	defs      map[string]*jsonschema.Schema
 }
 
 // count finds how often each node would be written out.
 func (d *documenter) count(n *node) {
-	if d.uses[n]++; d.uses[n] > 1 && n.shared {
+	if d.uses[n]++; d.uses[n] > 1 && (n.shared || d.recursive[n]) {
 		return
 	}
-	if n.elem != nil {
-		d.count(n.elem)
-	}
-	for _, fd := range n.fields {
-		d.count(fd.value())
+	for _, child := range n.children() {
+		d.count(child)
 	}
 }
 
 // schema returns the schema of n, or a reference to it.
 func (d *documenter) schema(n *node) *jsonschema.Schema {
-	if !n.shared || d.uses[n] < 2 {
+	if !d.recursive[n] && (!n.shared || d.uses[n] < 2) {
 		return d.inline(n)
 	}
 	name, ok := d.names[n]
 	if !ok {
-		base, _, _ := strings.Cut(n.typ.Name(), "[")
-		name = base
+		name = n.name()
 		for i := 2; d.defs[name] != nil; i++ {
-			name = base + strconv.Itoa(i)
+			name = n.name() + strconv.Itoa(i)
 		}
 		d.names[n], d.defs[name] = name, new(jsonschema.Schema)
 		*d.defs[name] = *d.inline(n)
@@ -78,12 +77,21 @@ func (d *documenter) inline(n *node) *jsonschema.Schema {
 		s.Items, s.UniqueItems = d.schema(n.elem), n.unique
 		s.MinItems, s.MaxItems = n.sizes()
 	case kindMap:
-		s.AdditionalProperties = d.schema(n.elem)
+		if !n.elem.takesAnything() {
+			s.AdditionalProperties = d.schema(n.elem)
+		}
 		s.MinProperties, s.MaxProperties = n.sizes()
-		if implements[Constrained](n.key.typ) {
+		if implements[Constrained](n.key.typ) || n.key.format != nil {
 			s.PropertyNames = d.inline(n.key)
 		}
-	case kindPointer:
+	case kindRaw, kindAny:
+		if n.takesAnything() {
+			// Some clients refuse a list of types, or an array with no items.
+			s.AnyOf = []*jsonschema.Schema{
+				{Type: "object"}, {Type: "array", Items: alwaysTrue()}, {Type: "string"}, {Type: "number"}, {Type: "boolean"}, {Type: "null"},
+			}
+		}
+	case kindPointer, kindOptional:
 		s.AnyOf = []*jsonschema.Schema{d.schema(n.elem), {Type: "null"}}
 	case kindRecord:
 		d.record(n, s)
@@ -97,6 +105,12 @@ func (d *documenter) inline(n *node) *jsonschema.Schema {
 	}
 	return s
 }
+
+// alwaysTrue returns a short schema that every value fits. The empty schema is
+// marshalled as a bare true, for which some clients refuse all of a host's tools.
+func alwaysTrue() *jsonschema.Schema { return &jsonschema.Schema{MinItems: new(0)} }
+
+func (n *node) takesAnything() bool { return n.kind == kindAny || n.kind == kindRaw && !n.objectOnly }
 
 // jsonType returns the one JSON type that n takes, or "" if it takes several.
 func (n *node) jsonType() string {
@@ -128,6 +142,12 @@ func (n *node) sizes() (least, most *int) {
 }
 
 func (n *node) describeScalar(s *jsonschema.Schema) {
+	if n.format != nil {
+		s.Format = n.format.name
+	}
+	if n.base64 {
+		s.ContentEncoding = "base64"
+	}
 	if n.enum != nil {
 		setLiterals(s, n.enum)
 		return
@@ -138,6 +158,12 @@ func (n *node) describeScalar(s *jsonschema.Schema) {
 	}
 	if !math.IsInf(n.maximum, 0) {
 		s.Maximum = new(n.maximum)
+	}
+	if !math.IsInf(n.above, 0) {
+		s.ExclusiveMinimum = new(n.above)
+	}
+	if !math.IsInf(n.below, 0) {
+		s.ExclusiveMaximum = new(n.below)
 	}
 	if n.multipleOf != 0 {
 		s.MultipleOf = new(n.multipleOf)
@@ -187,9 +213,15 @@ func (d *documenter) record(n *node, s *jsonschema.Schema) {
 func (d *documenter) field(fd *field) *jsonschema.Schema {
 	s := d.schema(fd.value())
 	s.Title, s.Description = fd.title, cmp.Or(fd.description, s.Description)
+	s.Deprecated = fd.deprecated
+	var e encoder
 	if fd.fallback.IsValid() {
-		var e encoder
 		s.Default = e.value(nil, fd.node, fd.fallback)
+	}
+	for _, v := range fd.examples {
+		var example any
+		_ = json.Unmarshal(e.value(nil, fd.value(), v), &example) // it was parsed from JSON
+		s.Examples = append(s.Examples, example)
 	}
 	return s
 }

@@ -18,6 +18,7 @@ import (
 type encoder struct {
 	faults Faults
 	reveal bool
+	depth  int // arrays and objects that are open
 
 	canonical bool // equal raw values get the same bytes, however spelled
 }
@@ -57,25 +58,49 @@ func (e *encoder) value(b []byte, n *node, v reflect.Value) []byte {
 		if n.secret && !e.reveal {
 			return e.string(b, Redacted)
 		}
-		return e.string(b, n.textOf(v, &e.faults))
-	case kindList, kindTuple:
-		return e.list(b, n, v)
-	case kindMap:
-		return e.object(b, n, v)
+		text, _ := n.textOf(v, &e.faults)
+		return e.string(b, text)
+	case kindList, kindTuple, kindMap, kindRecord:
+		return e.container(b, n, v)
 	case kindPointer:
 		if v.IsNil() {
 			return append(b, "null"...)
 		}
 		return e.value(b, n.elem, v.Elem())
-	case kindRecord:
-		return e.record(b, n, v)
 	case kindUnion:
 		if alt, pointer := n.chosen(v, &e.faults); alt != nil {
 			return e.value(b, alt.node, pointer)
 		}
 	case kindRaw:
 		return e.raw(b, v.Bytes())
+	case kindAny:
+		if plan, value := n.held(v, e.depth, &e.faults); plan != nil {
+			return e.value(b, plan, value)
+		}
+		return append(b, "null"...)
+	case kindOptional:
+		if value, state := as[optional](v).parts(); *state == isSet {
+			return e.value(b, n.elem, value)
+		}
+		return append(b, "null"...)
 	}
+	return b
+}
+
+func (e *encoder) container(b []byte, n *node, v reflect.Value) []byte {
+	if !checkDepth(e.depth, &e.faults) {
+		return b
+	}
+	e.depth++
+	switch n.kind {
+	case kindRecord:
+		b = e.record(b, n, v)
+	case kindMap:
+		b = e.object(b, n, v)
+	default:
+		b = e.list(b, n, v)
+	}
+	e.depth--
 	return b
 }
 
@@ -127,11 +152,11 @@ func (e *encoder) list(b []byte, n *node, v reflect.Value) []byte {
 
 func (e *encoder) object(b []byte, n *node, v reflect.Value) []byte {
 	b = append(b, '{')
-	for _, key := range sortedKeys(v) {
+	for _, member := range n.entries(v, &e.faults) {
 		mark := len(e.faults.list)
-		b = append(e.string(separate(b), key.String()), ':')
-		b = e.value(b, n.elem, copyOf(v.MapIndex(key)))
-		e.faults.prefixKey(mark, key.String())
+		b = append(e.string(separate(b), member.name), ':')
+		b = e.value(b, n.elem, member.value)
+		e.faults.prefixKey(mark, member.name)
 	}
 	return append(b, '}')
 }
@@ -142,7 +167,7 @@ func (e *encoder) record(b []byte, n *node, v reflect.Value) []byte {
 		value := fd.of(v)
 		if fd.absent(value) {
 			// A default such as {} or false is itself zero, and is written out.
-			if !fd.fallback.IsValid() || !fd.fallback.IsZero() {
+			if fd.omitEmpty || !fd.fallback.IsValid() || !fd.fallback.IsZero() {
 				continue
 			}
 		}

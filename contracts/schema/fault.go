@@ -13,25 +13,27 @@ type Code string
 
 // Codes named after the JSON Schema keyword that refuses the same value.
 const (
-	CodeType          Code = "type"
-	CodeRequired      Code = "required"
-	CodeUnknownKey    Code = "additionalProperties"
-	CodeEnum          Code = "enum"
-	CodeConst         Code = "const"
-	CodeMinimum       Code = "minimum"
-	CodeMaximum       Code = "maximum"
-	CodeMultipleOf    Code = "multipleOf"
-	CodeMinLength     Code = "minLength"
-	CodeMaxLength     Code = "maxLength"
-	CodePattern       Code = "pattern"
-	CodeFormat        Code = "format"
-	CodeMinItems      Code = "minItems"
-	CodeMaxItems      Code = "maxItems"
-	CodeUniqueItems   Code = "uniqueItems"
-	CodeContains      Code = "contains"
-	CodeMinProperties Code = "minProperties"
-	CodeMaxProperties Code = "maxProperties"
-	CodeAnyOf         Code = "anyOf"
+	CodeType             Code = "type"
+	CodeRequired         Code = "required"
+	CodeUnknownKey       Code = "additionalProperties"
+	CodeEnum             Code = "enum"
+	CodeConst            Code = "const"
+	CodeMinimum          Code = "minimum"
+	CodeMaximum          Code = "maximum"
+	CodeExclusiveMinimum Code = "exclusiveMinimum"
+	CodeExclusiveMaximum Code = "exclusiveMaximum"
+	CodeMultipleOf       Code = "multipleOf"
+	CodeMinLength        Code = "minLength"
+	CodeMaxLength        Code = "maxLength"
+	CodePattern          Code = "pattern"
+	CodeFormat           Code = "format"
+	CodeMinItems         Code = "minItems"
+	CodeMaxItems         Code = "maxItems"
+	CodeUniqueItems      Code = "uniqueItems"
+	CodeContains         Code = "contains"
+	CodeMinProperties    Code = "minProperties"
+	CodeMaxProperties    Code = "maxProperties"
+	CodeAnyOf            Code = "anyOf"
 )
 
 // Codes for which JSON Schema has no keyword.
@@ -120,6 +122,15 @@ func (f *Faults) InItem(path string, i int, check func()) {
 	mark := len(f.list)
 	check()
 	f.prefixIndex(mark, i)
+	f.prefix(mark, path)
+}
+
+// InKey is like [Faults.In] for the member key of the map at path. A key that
+// could be a secret is left out of the faults, which then stop at the map.
+func (f *Faults) InKey(path, key string, check func()) {
+	mark := len(f.list)
+	check()
+	f.prefixKey(mark, key)
 	f.prefix(mark, path)
 }
 

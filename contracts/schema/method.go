@@ -53,9 +53,10 @@ func checkSignature[I any](t reflect.Type, method func(reflect.Type) (reflect.Me
 }
 
 // The names are constants so that the linker can still drop unused methods.
-func rulesMethod(t reflect.Type) (reflect.Method, bool)      { return t.MethodByName("Rules") }
-func conditionsMethod(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("Conditions") }
-func constraintMethod(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("Constraint") }
+func rulesMethod(t reflect.Type) (reflect.Method, bool)       { return t.MethodByName("Rules") }
+func conditionsMethod(t reflect.Type) (reflect.Method, bool)  { return t.MethodByName("Conditions") }
+func marshalTextMethod(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalText") }
+func constraintMethod(t reflect.Type) (reflect.Method, bool)  { return t.MethodByName("Constraint") }
 
 // declares reports whether the struct t, which has the method, declares it
 // rather than inherits it from an embedded struct. Reflection does not say;

@@ -26,9 +26,9 @@ func (n *node) normalize(v reflect.Value, depth int, f *Faults) {
 			v.SetString(normal)
 		}
 	case kindText:
-		if s := n.textOf(v, f); utf8.ValidString(s) {
+		if s, ok := n.textOf(v, f); ok && utf8.ValidString(s) {
 			n.setText(v, s, f)
-		} else {
+		} else if ok {
 			f.Add("", CodeSyntax, ruleUTF8)
 		}
 	case kindList, kindTuple:
@@ -48,6 +48,16 @@ func (n *node) normalize(v reflect.Value, depth int, f *Faults) {
 		}
 	case kindRaw:
 		f.Include("", parse(n, v, v.Bytes(), depth))
+	case kindAny:
+		plan, value := n.held(v, depth, f)
+		if plan != nil {
+			plan.normalize(value, depth, f)
+		}
+		v.Set(value)
+	case kindOptional:
+		if value, state := as[optional](v).parts(); *state == isSet {
+			n.elem.normalize(value, depth, f)
+		}
 	}
 }
 
@@ -60,7 +70,7 @@ func copyOf(v reflect.Value) reflect.Value {
 
 func (n *node) normalizeList(v reflect.Value, depth int, f *Faults) {
 	start := len(f.list)
-	if !n.checkSize(v.Len(), f) && v.Len() > n.maxSize {
+	if !checkDepth(depth, f) || !n.checkSize(v.Len(), f) && v.Len() > n.maxSize {
 		return
 	}
 	if n.kind == kindList {
@@ -79,45 +89,75 @@ func (n *node) normalizeList(v reflect.Value, depth int, f *Faults) {
 }
 
 func (n *node) normalizeMap(v reflect.Value, depth int, f *Faults) {
-	if !n.checkSize(v.Len(), f) {
+	if !checkDepth(depth, f) || !n.checkSize(v.Len(), f) {
 		return
 	}
-	members := reflect.MakeMapWithSize(n.typ, v.Len())
-	for _, key := range sortedKeys(v) {
+	normal := reflect.MakeMapWithSize(n.typ, v.Len())
+	var textKeys stringSet
+	for _, e := range n.entries(v, f) {
 		mark := len(f.list)
-		value := copyOf(v.MapIndex(key))
-		n.elem.normalize(value, depth+1, f)
-		n.setMember(members, key.String(), value, f)
-		f.prefixKey(mark, key.String())
+		n.elem.normalize(e.value, depth+1, f)
+		n.setMember(normal, e.name, e.value, &textKeys, f)
+		f.prefixKey(mark, e.name)
 	}
-	v.Set(members)
+	v.Set(normal)
 }
 
-// setMember checks name and adds it to the map m.
-func (n *node) setMember(m reflect.Value, name string, value reflect.Value, f *Faults) {
-	key := reflect.New(n.key.typ).Elem()
-	key.SetString(name)
-	mark := len(f.list)
-	n.key.normalize(key, 0, f)
+// setMember checks name and adds it to the map m. Keys of a text type may differ
+// in Go and yet be written alike, so textKeys holds how those in m are written.
+func (n *node) setMember(m reflect.Value, name string, value reflect.Value, textKeys *stringSet, f *Faults) {
+	key, mark, repeated := reflect.New(n.key.typ).Elem(), len(f.list), false
+	switch {
+	case n.key.kind == kindString:
+		key.SetString(name)
+		n.key.normalize(key, 0, f)
+		repeated = m.MapIndex(key).IsValid()
+	case utf8.ValidString(name):
+		if n.key.setText(key, name, f); len(f.list) == mark {
+			written, _ := n.key.textOf(key, f)
+			repeated = !textKeys.add(written)
+		}
+	default:
+		f.Add("", CodeSyntax, ruleUTF8)
+	}
 	for i := mark; i < len(f.list); i++ {
 		f.list[i].Rule = "has a key that " + f.list[i].Rule
 	}
-	f.Check(!m.MapIndex(key).IsValid(), "", CodeDuplicateKey, ruleOnce)
+	f.Check(!repeated, "", CodeDuplicateKey, ruleOnce)
 	m.SetMapIndex(key, value)
 }
 
-func sortedKeys(m reflect.Value) []reflect.Value {
-	keys := m.MapKeys()
-	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	return keys
+// An entry is a member of a map, with a shallow copy of its value.
+type entry struct {
+	name  string
+	value reflect.Value
+}
+
+// entries returns the members of the map m, sorted by name.
+func (n *node) entries(m reflect.Value, f *Faults) []entry {
+	entries := make([]entry, 0, m.Len())
+	for key, value := range m.Seq2() {
+		if n.key.kind == kindString {
+			entries = append(entries, entry{key.String(), copyOf(value)})
+		} else if name, ok := n.key.encodeText(copyOf(key)); ok {
+			entries = append(entries, entry{name, copyOf(value)})
+		} else {
+			f.Add("", CodeFormat, "has a key that must be a valid "+n.key.name())
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	return entries
 }
 
 func (n *node) normalizeRecord(v reflect.Value, depth int, f *Faults) {
+	if !checkDepth(depth, f) {
+		return
+	}
 	start := len(f.list)
 	for _, fd := range n.fields {
 		mark := len(f.list)
 		if value := fd.of(v); fd.absent(value) {
-			fd.fillDefault(value, f)
+			fd.fillDefault(value, depth+1, f)
 		} else {
 			fd.node.normalize(value, depth+1, f)
 		}

@@ -42,6 +42,17 @@ func (p *parser) other(n *node, v reflect.Value, k jsonx.Kind) {
 		p.token()
 	case n.kind == kindPointer:
 		p.value(n.elem, allocate(v))
+	case n.kind == kindOptional:
+		value, state := as[optional](v).parts()
+		if k == 'n' {
+			*state = isNull
+			p.token()
+		} else {
+			*state = isSet
+			p.value(n.elem, value)
+		}
+	case n.kind == kindAny:
+		p.any(n, v, k)
 	case k == '"' && n.kind == kindText:
 		if text, ok := p.text(); ok {
 			n.setText(v, string(text), &p.faults)
@@ -125,7 +136,9 @@ func toFloat(raw []byte) float64 {
 func (p *parser) list(n *node, v reflect.Value) {
 	const firstBlock = 32 // bytes; small items start out two or four at a time
 	start, depth := len(p.faults.list), p.dec.StackDepth()
-	p.token()
+	if !p.token() || !p.withinDepth() {
+		return
+	}
 	count := 0
 	for ; p.more(); count++ {
 		if count == n.maxSize {
@@ -153,6 +166,9 @@ func (p *parser) list(n *node, v reflect.Value) {
 
 // record reads the members of an object whose opening brace is consumed.
 func (p *parser) record(n *node, v reflect.Value) {
+	if !p.withinDepth() {
+		return
+	}
 	start, base := len(p.faults.list), len(p.seen)
 	p.seen = append(p.seen, make([]bool, len(n.fields))...)
 	for next := 0; p.more(); {
@@ -190,11 +206,13 @@ func (p *parser) member(fd *field, record reflect.Value, repeated bool) {
 		p.skip()
 	case fd.nullIsAbsent && p.dec.PeekKind() == 'n':
 		p.token()
-		fd.fillDefault(v, &p.faults)
+		fd.fillDefault(v, p.depth(), &p.faults)
 	case fd.value() != fd.node:
 		p.value(fd.value(), allocate(v))
 	default:
-		p.value(fd.node, v)
+		if p.value(fd.node, v); fd.omitEmpty && isEmpty(v) {
+			fd.fillDefault(v, p.depth(), &p.faults)
+		}
 	}
 }
 
@@ -209,9 +227,11 @@ func (p *parser) missing(n *node, v reflect.Value, seen []bool) {
 	for i, fd := range n.fields {
 		switch {
 		case seen[i]:
-		case fd.optional:
-			fd.fillDefault(fd.of(v), &p.faults)
-		default:
+		case fd.defaulted:
+			mark := len(p.faults.list)
+			fd.fillDefault(fd.of(v), p.depth()+1, &p.faults) // the record is closed by now
+			p.faults.prefix(mark, fd.pointer)
+		case !fd.optional:
 			p.faults.Add(fd.pointer, CodeRequired, "is required")
 		}
 	}
@@ -220,8 +240,11 @@ func (p *parser) missing(n *node, v reflect.Value, seen []bool) {
 // object reads a map.
 func (p *parser) object(n *node, v reflect.Value) {
 	depth := p.dec.StackDepth()
-	p.token()
+	if !p.token() || !p.withinDepth() {
+		return
+	}
 	v.Set(reflect.MakeMap(n.typ))
+	var textKeys stringSet
 	for p.more() {
 		if v.Len() == n.maxSize {
 			n.checkSize(v.Len()+1, &p.faults)
@@ -234,7 +257,7 @@ func (p *parser) object(n *node, v reflect.Value) {
 		}
 		key, value, mark := string(text), reflect.New(n.elem.typ).Elem(), len(p.faults.list)
 		p.value(n.elem, value)
-		n.setMember(v, key, value, &p.faults)
+		n.setMember(v, key, value, &textKeys, &p.faults)
 		p.faults.prefixKey(mark, key)
 	}
 	if !p.stopped() {
@@ -318,11 +341,17 @@ func (p *parser) firstMatch(n *node, v reflect.Value) {
 	for _, alt := range n.fields {
 		value := reflect.New(alt.value().typ)
 		var f Faults
-		if f.Include("", parse(alt.value(), value.Elem(), span, p.outer+p.dec.StackDepth())); len(f.list) == 0 {
+		if f.Include("", parse(alt.value(), value.Elem(), span, p.depth())); len(f.list) == 0 {
 			alt.of(v).Set(value)
 			return
 		}
-		reasons = append(reasons, f.list[0].String())
+		// In a union that contains itself, each level quotes the reasons below it.
+		const maxRule = 1000
+		first := f.list[0]
+		if first.Code == CodeAnyOf && len(first.Rule) > maxRule {
+			first.Rule = "must fit one of its alternatives"
+		}
+		reasons = append(reasons, first.String())
 	}
 	p.faults.Add("", CodeAnyOf, "must fit one of its alternatives: "+strings.Join(reasons, ", or else "))
 }

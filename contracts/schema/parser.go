@@ -183,13 +183,22 @@ func (p *parser) skip() {
 // skipTo consumes tokens until only depth arrays and objects are open.
 func (p *parser) skipTo(depth int) {
 	for !p.stopped() && p.dec.StackDepth() > depth {
-		if p.outer+p.dec.StackDepth() > MaxDepth {
-			p.broken = true
-			p.faults.Add("", CodeDepth, fmt.Sprintf("must be nested at most %d deep", MaxDepth))
-			return
+		if p.withinDepth() {
+			p.token()
 		}
-		p.token()
 	}
+}
+
+// depth returns how many arrays and objects are open.
+func (p *parser) depth() int { return p.outer + p.dec.StackDepth() }
+
+// withinDepth ends the parse if the array or object just opened is one too many.
+func (p *parser) withinDepth() bool {
+	if p.depth() <= MaxDepth {
+		return true
+	}
+	p.broken = true
+	return checkDepth(MaxDepth, &p.faults)
 }
 
 // span consumes one value and returns it as written.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"sync"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/pattern"
 )
@@ -18,14 +17,16 @@ const (
 	kindBool kind = iota
 	kindNumber
 	kindString
-	kindText    // a struct that marshals as a string
+	kindText    // a string in JSON only: a type with text methods, or bytes
 	kindList    // a slice
 	kindTuple   // an array
-	kindMap     // a map with string keys
+	kindMap     // a map whose keys are strings or text
 	kindPointer // nullable, unless an optional field holds it
 	kindRecord
 	kindUnion
-	kindRaw // a json.RawMessage
+	kindRaw      // a json.RawMessage
+	kindAny      // an empty interface
+	kindOptional // an Optional
 )
 
 const unbounded = math.MaxInt
@@ -46,27 +47,49 @@ type node struct {
 
 	utf16    bool
 	secret   bool
+	base64   bool
+	format   *format
 	clean    func(string) string
 	patterns []patternRule
 	check    func(string) (string, error)
 
 	minimum, maximum float64 // as declared
+	above, below     float64 // as declared, and exclusive
 	lowest, highest  float64 // what the Go type and JSON can both hold
 	multipleOf       float64
 	integer          bool
 
-	elem     *node // of a list, tuple, map or pointer
+	elem     *node // of a list, tuple, map, pointer or Optional
 	key      *node // of a map
 	unique   bool
-	uniqueBy *field
+	uniqueBy string
 	fold     func(string) string
 
-	fields []*field // of a record; of a union, its alternatives
-	byName map[string]int
-	layers []layer
+	*members
 
 	discriminator string
 	objectOnly    bool // of a raw value
+
+	plain map[reflect.Type]*node // of an interface, the plans of what it holds
+}
+
+// The members of a record are shared by all its variants, which may be made
+// before the members are read.
+type members struct {
+	fields []*field // of a union, its alternatives
+	byName map[string]int
+	layers []layer
+}
+
+// nullable reports whether n is null or else a value of n.elem.
+func (n *node) nullable() bool { return n.kind == kindPointer || n.kind == kindOptional }
+
+// nonNull returns the plan of n's values other than null.
+func (n *node) nonNull() *node {
+	if n.nullable() {
+		return n.elem
+	}
+	return n
 }
 
 type patternRule struct {
@@ -82,60 +105,27 @@ func (n *node) variant() *node {
 	return &c
 }
 
-var plans sync.Map // reflect.Type to *node
-
-func planOf(t reflect.Type) (*node, error) {
-	if n, ok := plans.Load(t); ok {
-		return n.(*node), nil
-	}
-	n, err := planner{}.plan(t)
-	if err != nil {
-		return nil, fmt.Errorf("schema: %w", err)
-	}
-	return n, nil
-}
-
-// A planner holds the types whose plans are under way.
-type planner map[reflect.Type]bool
-
-func (p planner) plan(t reflect.Type) (*node, error) {
-	if n, ok := plans.Load(t); ok {
-		return n.(*node), nil
-	}
-	if p[t] {
-		return nil, fmt.Errorf("%v contains itself; a record must have a fixed depth", t)
-	}
-	p[t] = true
-	defer delete(p, t)
-
-	n := &node{typ: t, shared: t.PkgPath() != "", maxSize: unbounded, minimum: math.Inf(-1), maximum: math.Inf(1)}
-	if err := p.shape(n); err != nil {
-		return nil, err
-	}
-	if err := n.checkMethods(); err != nil {
-		return nil, err
-	}
-	if err := n.constrain(); err != nil {
-		return nil, fmt.Errorf("%v: %w", t, err)
-	}
-	stored, _ := plans.LoadOrStore(t, n)
-	return stored.(*node), nil
-}
-
 // shape fills in what the Go type alone says of n.
-func (p planner) shape(n *node) (err error) {
+func (p *planner) shape(n *node) (err error) {
 	t := n.typ
 	switch {
 	case t == reflect.TypeFor[json.RawMessage]():
 		n.kind, n.shared = kindRaw, false
 		return nil
 	case isUnion(t):
-		return p.union(n)
-	case t.Kind() == reflect.Struct && implements[Constrained](t) && implements[textual](t):
-		n.kind, n.secret = kindText, implements[Secret](t)
+		n.kind = kindUnion
+		return nil
+	case isOptional(t):
+		return p.optional(n)
+	case implements[textual](t):
+		return n.shapeText()
+	case t.Kind() == reflect.Interface && t.NumMethod() == 0:
+		return p.any(n)
+	case t.Kind() == reflect.Slice && isByte(t.Elem()):
+		n.kind, n.base64 = kindText, true
 		return nil
 	case hasOwnEncoding(t):
-		return fmt.Errorf("%v has an encoding of its own that no schema describes; use a plain type, or make it a Constrained text struct", t)
+		return fmt.Errorf("%v has an encoding of its own that no schema describes; use a plain type, or give it both MarshalText and UnmarshalText", t)
 	}
 	switch t.Kind() {
 	case reflect.Bool:
@@ -143,7 +133,7 @@ func (p planner) shape(n *node) (err error) {
 	case reflect.String:
 		n.kind = kindString
 	case reflect.Struct:
-		err = p.record(n)
+		n.kind = kindRecord
 	case reflect.Slice, reflect.Array, reflect.Map, reflect.Pointer:
 		err = p.container(n)
 	default:
@@ -152,9 +142,8 @@ func (p planner) shape(n *node) (err error) {
 	return err
 }
 
-type textual interface {
-	encoding.TextMarshaler
-	encoding.TextUnmarshaler
+func isByte(t reflect.Type) bool {
+	return t.Kind() == reflect.Uint8 && !hasOwnEncoding(t) && !implements[Constrained](t)
 }
 
 func hasOwnEncoding(t reflect.Type) bool {
@@ -163,13 +152,13 @@ func hasOwnEncoding(t reflect.Type) bool {
 		implements[encoding.TextMarshaler](t) || implements[encoding.TextUnmarshaler](t)
 }
 
-func (p planner) container(n *node) (err error) {
+func (p *planner) container(n *node) (err error) {
 	t := n.typ
 	switch t.Kind() {
 	case reflect.Slice:
 		n.kind = kindList
-		if t.Elem().Kind() == reflect.Uint8 {
-			return fmt.Errorf("%v is not a JSON list; use a string", t)
+		if t.Elem().Kind() == reflect.Uint8 && !hasOwnEncoding(t.Elem()) {
+			return fmt.Errorf("%v is not a JSON list, as encoding/json writes it in base64; make its items a wider integer", t)
 		}
 	case reflect.Array:
 		n.kind, n.minSize, n.maxSize = kindTuple, t.Len(), t.Len()
@@ -180,12 +169,17 @@ func (p planner) container(n *node) (err error) {
 		}
 	default:
 		n.kind = kindMap
-		if t.Key().Kind() != reflect.String {
-			return fmt.Errorf("%v needs keys of a string type", t)
+		if key := t.Key(); implements[Secret](key) && implements[textual](key) {
+			return fmt.Errorf("%v would show its secrets; make them its values", t)
+		} else if key.Kind() != reflect.String && !implements[textual](key) {
+			return fmt.Errorf("%v needs keys of a string type, or with MarshalText and UnmarshalText", t)
 		}
 		if n.key, err = p.plan(t.Key()); err != nil {
 			return err
 		}
+	}
+	if isOptional(t.Elem()) {
+		return fmt.Errorf("only a field can be absent, so %v cannot hold an Optional; use a pointer", t)
 	}
 	n.elem, err = p.plan(t.Elem())
 	return err
@@ -216,10 +210,11 @@ func (n *node) shapeNumber() error {
 const maxFloat32 = 3.4028235e38
 
 func (n *node) checkLimits() error {
-	if n.minSize > n.maxSize || n.minimum > n.maximum {
+	if n.minSize > n.maxSize || n.minimum > n.maximum || max(n.minimum, n.above) >= n.below || n.above >= n.maximum {
 		return errors.New("a minimum is above its maximum")
 	}
-	if n.kind == kindNumber && (n.minimum > n.highest || n.maximum < n.lowest) {
+	if n.kind == kindNumber && (n.minimum > n.highest || n.maximum < n.lowest || n.above >= n.highest || n.below <= n.lowest) ||
+		n.integer && math.Floor(n.above)+1 >= n.below {
 		return fmt.Errorf("no %v is within these limits; change them or the type", n.typ)
 	}
 	return nil

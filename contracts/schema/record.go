@@ -22,7 +22,12 @@ type field struct {
 
 	optional     bool
 	nullIsAbsent bool
-	fallback     reflect.Value // the default, if there is one
+	omitEmpty    bool // an empty value is absent too
+	deprecated   bool
+	defaulted    bool          // it has a default, though that may not be parsed yet
+	fallback     reflect.Value // the default
+	examples     []reflect.Value
+	tag          reflect.StructTag
 }
 
 // of returns the field of the struct v.
@@ -41,9 +46,6 @@ func (fd *field) value() *node {
 	}
 	return fd.node
 }
-
-// absent reports whether v, the field's value, stands for a missing key.
-func (fd *field) absent(v reflect.Value) bool { return fd.optional && v.IsZero() }
 
 // A layer holds the rules that one struct, the record or one embedded in it,
 // has between its fields.
@@ -69,32 +71,36 @@ func (n *node) addField(fd *field) error {
 	return nil
 }
 
-func (p planner) record(n *node) error {
-	n.kind, n.byName = kindRecord, map[string]int{}
+func (p *planner) record(n *node) error {
+	n.byName = map[string]int{}
 	for sf := range n.typ.Fields() {
-		if err := p.member(n, sf); err != nil {
-			return fmt.Errorf("%v.%s: %w", n.typ, sf.Name, err)
+		if err := p.in(n, sf.Name, func() error { return p.member(n, sf) }); err != nil {
+			return err
 		}
 	}
-	own := layer{hasRules: implements[Ruler](n.typ) && declares(n.typ, rulesMethod)}
+	var conditions []Condition
 	if implements[Conditional](n.typ) && declares(n.typ, conditionsMethod) {
-		for _, c := range reflect.New(n.typ).Interface().(Conditional).Conditions() {
-			t, err := c.compile(n)
-			if err != nil {
-				return fmt.Errorf("%v.Conditions: %w", n.typ, err)
-			}
-			own.conditions = append(own.conditions, t)
-		}
+		conditions = reflect.New(n.typ).Interface().(Conditional).Conditions()
 	}
-	if own.hasRules || own.conditions != nil {
+	own := layer{hasRules: implements[Ruler](n.typ) && declares(n.typ, rulesMethod), conditions: make([]*test, len(conditions))}
+	if own.hasRules || len(conditions) > 0 {
 		n.layers = append(n.layers, own)
 	}
+	p.later(stageLinks, func() error {
+		return p.in(n, "Conditions", func() (err error) {
+			for i := 0; i < len(conditions) && err == nil; i++ {
+				own.conditions[i], err = conditions[i].compile(n)
+			}
+			return err
+		})
+	})
 	return nil
 }
 
-func (p planner) member(n *node, sf reflect.StructField) error {
+func (p *planner) member(n *node, sf reflect.StructField) error {
 	tag := sf.Tag.Get("json")
-	name, options, _ := strings.Cut(tag, ",")
+	name, rest, _ := strings.Cut(tag, ",")
+	options := strings.FieldsFunc(rest, func(r rune) bool { return r == ',' })
 	switch {
 	case tag == "-":
 		return nil
@@ -104,14 +110,16 @@ func (p planner) member(n *node, sf reflect.StructField) error {
 		return p.embed(n, sf)
 	case !sf.IsExported():
 		return errors.New(`an unexported field would be lost; export it, or tag it json:"-"`)
-	case options != "" && options != "omitzero":
-		return errors.New("the only json option is omitzero")
+	case slices.ContainsFunc(options, func(o string) bool { return o != "omitzero" && o != "omitempty" }):
+		return errors.New("the only json options are omitzero and omitempty")
+	case isOptional(sf.Type) && !slices.Contains(options, "omitzero"):
+		return errors.New("encoding/json would write an absent Optional as null; add omitzero")
 	}
 	plan, err := p.plan(sf.Type)
 	if err != nil {
 		return err
 	}
-	fd := &field{name: cmp.Or(name, sf.Name), index: sf.Index, node: plan, optional: options != ""}
+	fd := &field{name: cmp.Or(name, sf.Name), index: sf.Index, node: plan, optional: len(options) > 0, omitEmpty: slices.Contains(options, "omitempty")}
 	quoted, err := jsonx.AppendQuote(nil, fd.name)
 	if err != nil {
 		return errors.New("a key must be valid UTF-8")
@@ -124,13 +132,20 @@ func (p planner) member(n *node, sf reflect.StructField) error {
 }
 
 // embed flattens the fields and rules of an embedded record into n.
-func (p planner) embed(n *node, sf reflect.StructField) error {
+func (p *planner) embed(n *node, sf reflect.StructField) error {
 	inner, err := p.plan(sf.Type)
 	if err != nil {
 		return err
 	}
-	if inner.kind != kindRecord || sf.Tag != "" {
+	keys, err := tagKeys(sf.Tag)
+	if err != nil {
+		return err
+	}
+	if onlyInline := len(keys) == 1 && sf.Tag.Get("json") == ",inline"; inner.kind != kindRecord || len(keys) > 0 && !onlyInline {
 		return errors.New("only a record without tags can be flattened; give the field a name")
+	}
+	if err := p.read(inner); err != nil {
+		return err
 	}
 	for _, fd := range inner.fields {
 		flat := *fd
@@ -144,17 +159,6 @@ func (p planner) embed(n *node, sf reflect.StructField) error {
 		n.layers = append(n.layers, l)
 	}
 	return nil
-}
-
-// fillDefault gives an absent field its default, if it has one.
-func (fd *field) fillDefault(v reflect.Value, f *Faults) {
-	if !fd.fallback.IsValid() {
-		return
-	}
-	v.Set(fd.fallback)
-	if fd.node.kind >= kindText {
-		fd.node.normalize(v, 0, f) // for the copy that it makes
-	}
 }
 
 // checkRecord applies the rules between the fields of v, which are valid.
@@ -190,7 +194,7 @@ func (n *node) checkRecord(v reflect.Value, f *Faults) {
 
 // unknownKeyRule says where key belongs, or else which keys n has.
 func (n *node) unknownKeyRule(key string) string {
-	if path := n.pathTo(key); path != "" {
+	if path := n.pathTo(key, map[*node]bool{}); path != "" {
 		return "is not a key of this object; it belongs inside it, at " + path[1:]
 	}
 	if len(n.fields) == 0 {
@@ -204,13 +208,14 @@ func (n *node) unknownKeyRule(key string) string {
 }
 
 // pathTo finds key in the records nested in n.
-func (n *node) pathTo(key string) string {
+func (n *node) pathTo(key string, searched map[*node]bool) string {
+	searched[n] = true
 	if fd := n.field(key); fd != nil {
 		return fd.pointer
 	}
 	for _, fd := range n.fields {
-		if inner := fd.value(); inner.kind == kindRecord {
-			if path := inner.pathTo(key); path != "" {
+		if inner := fd.value(); inner.kind == kindRecord && !searched[inner] {
+			if path := inner.pathTo(key, searched); path != "" {
 				return fd.pointer + path
 			}
 		}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,89 +13,74 @@ import (
 	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
-// applyTags reads the struct tags of fd.
+// applyTags reads the struct tags of fd, but for the values that
+// [field.readValues] reads later.
 func (fd *field) applyTags(tag reflect.StructTag) error {
-	var keys []string
-	for rest := strings.TrimSpace(string(tag)); rest != ""; {
-		key, after, _ := strings.Cut(rest, ":")
-		quoted, err := strconv.QuotedPrefix(after)
-		value, seen := tag.Lookup(key) // reflect stops at a tab or a line break
-		if err != nil || !seen {
-			return errors.New(`tags must have the form key:"value", with only spaces between them`)
-		}
-		if slices.Contains(keys, key) {
-			return fmt.Errorf("tag %s: occurs twice; keep one", key)
-		}
-		keys = append(keys, key)
-		if err := fd.applyTag(key, value); err != nil {
-			return fmt.Errorf("tag %s: %w", key, err)
-		}
-		rest = strings.TrimSpace(after[len(quoted):])
-	}
-	if err := fd.node.checkLiterals(); err != nil {
+	keys, err := tagKeys(tag)
+	if err != nil {
 		return err
 	}
-	if text, ok := tag.Lookup("default"); ok {
-		if err := fd.setDefault(text); err != nil {
-			return fmt.Errorf("tag default: %w", err)
+	fd.tag, fd.defaulted = tag, slices.Contains(keys, "default")
+	fd.optional = fd.optional || fd.defaulted
+	for _, key := range keys {
+		if err := fd.applyTag(key, tag.Get(key)); err != nil {
+			return fmt.Errorf("tag %s: %w", key, err)
 		}
-	} else if fd.optional && fd.node.isConst {
-		fd.fallback = reflect.New(fd.node.typ).Elem()
-		fd.node.fillConst(fd.fallback)
 	}
-	return fd.checkOptional()
+	fd.defaulted = fd.defaulted || fd.optional && fd.node.isConst
+	if fd.optional && fd.node.kind == kindAny {
+		fd.nullIsAbsent = true // both are nil
+	}
+	n := fd.node.nonNull()
+	if _, ok := tag.Lookup("enum"); ok && n.elem != nil {
+		n = n.elem.nonNull()
+	}
+	return n.checkLiterals()
 }
 
 func (fd *field) applyTag(key, value string) error {
 	switch key {
-	case "json", "default":
+	case "json", "default", "examples":
 	case "title":
 		fd.title = value
 	case "description":
 		fd.description = value
+	case "jsonschema", "doc":
+		if word, _, _ := strings.Cut(value, " "); key == "jsonschema" && strings.Contains(word, "=") {
+			return errors.New("is only a description; give each rule a tag of its own")
+		}
+		fd.description = cmp.Or(fd.description, value)
+	case "deprecated":
+		fd.deprecated = true
+		return wantValue(value, "true")
+	case "required":
+		if value != strconv.FormatBool(!fd.optional) {
+			return errors.New("disagrees with the field, which is required unless it has omitempty, omitzero or a default")
+		}
 	case "null":
 		fd.nullIsAbsent = true
 		return wantValue(value, "absent")
 	default:
-		// A constraint on a pointer is one on what it points to.
-		fd.node = fd.node.variant()
-		target := fd.node
-		if target.kind == kindPointer {
-			target.elem = target.elem.variant()
-			target = target.elem
+		target := narrow(&fd.node)
+		if (key == "enum" || key == "format") && (target.kind == kindList || target.kind == kindTuple) {
+			target = narrow(&target.elem)
 		}
 		return errors.Join(target.applyKeyword(key, value), target.checkLimits())
 	}
 	return nil
 }
 
-// keywordKinds returns the kinds to which a constraining tag applies.
-func keywordKinds(key string) []kind {
-	switch key {
-	case "enum", "const":
-		return []kind{kindString, kindNumber, kindBool}
-	case "minLength", "maxLength", "pattern":
-		return []kind{kindString, kindText}
-	case "minimum", "maximum", "multipleOf", "integer":
-		return []kind{kindNumber}
-	case "minItems", "maxItems":
-		return []kind{kindList}
-	case "uniqueItems", "uniqueBy":
-		return []kind{kindList, kindTuple}
-	case "minProperties", "maxProperties":
-		return []kind{kindRecord, kindMap}
-	case "type":
-		return []kind{kindRaw}
+// narrow replaces *n with a variant, and returns the node to constrain. A
+// constraint on a nullable value is one on the value when it is not null.
+func narrow(n **node) *node {
+	if *n = (*n).variant(); (*n).nullable() {
+		return narrow(&(*n).elem)
 	}
-	return nil
+	return *n
 }
 
 func (n *node) applyKeyword(key, value string) (err error) {
-	kinds := keywordKinds(key)
-	if kinds == nil {
-		return errors.New("there is no such tag; see the list in package schema")
-	}
-	if !slices.Contains(kinds, n.kind) {
+	if !slices.Contains(keywordKinds[key], n.kind) {
 		return fmt.Errorf("does not apply to %v; remove it", n.typ)
 	}
 	switch key {
@@ -114,6 +100,12 @@ func (n *node) applyKeyword(key, value string) (err error) {
 		n.minimum, err = parseFinite(value)
 	case "maximum":
 		n.maximum, err = parseFinite(value)
+	case "exclusiveMinimum":
+		n.above, err = parseFinite(value)
+	case "exclusiveMaximum":
+		n.below, err = parseFinite(value)
+	case "format":
+		err = n.setFormat(value)
 	case "multipleOf":
 		if n.multipleOf, err = parseFinite(value); err == nil && n.multipleOf <= 0 {
 			err = errors.New("must be above zero")
@@ -124,8 +116,8 @@ func (n *node) applyKeyword(key, value string) (err error) {
 	case "uniqueItems":
 		n.unique, err = true, wantValue(value, "true")
 	case "uniqueBy":
-		if n.unique, n.uniqueBy = true, n.elem.field(value); n.uniqueBy == nil || n.uniqueBy.optional {
-			err = fmt.Errorf("the items have no required key %q", value)
+		if n.unique, n.uniqueBy = true, value; value == "" {
+			err = errors.New("must name a key")
 		}
 	case "type":
 		n.objectOnly, err = true, wantValue(value, "object")
@@ -159,7 +151,9 @@ func parseFinite(s string) (float64, error) {
 // parseTagValue reads a tag's text as a value of n.
 func (n *node) parseTagValue(text string) (reflect.Value, error) {
 	data := []byte(text)
-	if n.kind == kindString || n.kind == kindText || n.kind == kindPointer && n.elem.kind == kindString {
+	// Behind a pointer, a text type also takes its value as JSON.
+	spelledOut := n.nullable() && (text == "null" || strings.HasPrefix(text, `"`))
+	if k := n.nonNull().kind; k == kindString || k == kindText && !spelledOut {
 		data, _ = jsonx.AppendQuote(nil, text) // bad UTF-8 is replaced
 	}
 	v := reflect.New(n.typ).Elem()
@@ -173,10 +167,16 @@ func (n *node) setEnum(texts []string) error {
 		if err != nil {
 			return err
 		}
-		if slices.Contains(enum, literalOf(v)) {
+		var literal any = text
+		if n.kind != kindText {
+			literal = literalOf(v)
+		} else if written, _ := n.encodeText(v); written != text {
+			return fmt.Errorf("%v writes %q as %q; list it that way", n.typ, text, written)
+		}
+		if slices.Contains(enum, literal) {
 			return fmt.Errorf("%q is listed twice", text)
 		}
-		enum = append(enum, literalOf(v))
+		enum = append(enum, literal)
 	}
 	n.enum = enum
 	return nil
@@ -185,10 +185,7 @@ func (n *node) setEnum(texts []string) error {
 // checkLiterals holds each value of an enum against the limits beside it. The
 // checks and the schema use the enum alone, so it must be the narrower rule.
 func (n *node) checkLiterals() error {
-	if n.kind == kindPointer {
-		n = n.elem
-	}
-	if n.kind > kindString {
+	if n.kind > kindText || n.kind == kindText && implements[Constrained](n.typ) {
 		return nil
 	}
 	open := n.variant()
@@ -201,33 +198,6 @@ func (n *node) checkLiterals() error {
 		if _, err := open.parseTagValue(text); err != nil {
 			return fmt.Errorf("%s is in the enum, but %w; remove one of the two", spell(literal), err)
 		}
-	}
-	return nil
-}
-
-func (fd *field) setDefault(text string) (err error) {
-	fd.optional = true
-	fd.fallback, err = fd.node.parseTagValue(text)
-	return err
-}
-
-// checkOptional makes sure that absence cannot be confused with a value.
-func (fd *field) checkOptional() error {
-	if !fd.optional {
-		if fd.nullIsAbsent {
-			return errors.New("only an optional field can be absent; add omitzero or a default")
-		}
-		return nil
-	}
-	switch fd.node.kind {
-	case kindPointer, kindList, kindMap, kindRaw, kindUnion:
-		return nil
-	}
-	var f Faults
-	zero := reflect.New(fd.node.typ).Elem()
-	fd.node.normalize(zero, 0, &f)
-	if f.Err() == nil && (!fd.fallback.IsValid() || !reflect.DeepEqual(zero.Interface(), fd.fallback.Interface())) {
-		return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer")
 	}
 	return nil
 }

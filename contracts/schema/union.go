@@ -43,27 +43,29 @@ func isMarker(sf reflect.StructField) bool {
 	return sf.Anonymous && sf.Type == reflect.TypeFor[Union]()
 }
 
-func (p planner) union(n *node) error {
+func (p *planner) union(n *node) error {
 	marker, _ := n.typ.FieldByName("Union")
-	n.kind, n.discriminator = kindUnion, marker.Tag.Get("discriminator")
-	if marker.Tag != "" && n.discriminator == "" {
+	if n.discriminator = marker.Tag.Get("discriminator"); marker.Tag != "" && n.discriminator == "" {
 		return fmt.Errorf(`%v: the only tag of Union is discriminator:"key"`, n.typ)
 	}
 	for sf := range n.typ.Fields() {
 		if isMarker(sf) {
 			continue
 		}
-		if err := p.alternative(n, sf); err != nil {
-			return fmt.Errorf("%v.%s: %w", n.typ, sf.Name, err)
+		if err := p.in(n, sf.Name, func() error { return p.alternative(n, sf) }); err != nil {
+			return err
 		}
 	}
 	if len(n.fields) == 0 {
 		return fmt.Errorf("%v has no alternatives; add a pointer field for each", n.typ)
 	}
+	if n.discriminator == "" {
+		p.later(stageLinks, n.checkBacktracking)
+	}
 	return nil
 }
 
-func (p planner) alternative(n *node, sf reflect.StructField) error {
+func (p *planner) alternative(n *node, sf reflect.StructField) error {
 	if !sf.IsExported() || sf.Anonymous || sf.Type.Kind() != reflect.Pointer {
 		return errors.New("an alternative must be a named, exported pointer field")
 	}
@@ -76,10 +78,14 @@ func (p planner) alternative(n *node, sf reflect.StructField) error {
 		return err
 	}
 	n.fields = append(n.fields, alt)
-	if n.discriminator == "" {
-		return nil
+	if n.discriminator != "" {
+		p.later(stageLinks, func() error { return n.addDiscriminator(alt) })
 	}
-	// The union's own enum lists the discriminator of each alternative.
+	return nil
+}
+
+// addDiscriminator lists the discriminator of alt in the union's own enum.
+func (n *node) addDiscriminator(alt *field) error {
 	key := alt.value().field(n.discriminator)
 	if key == nil || key.optional || len(key.node.enum) != 1 || slices.Contains(n.enum, key.node.enum[0]) {
 		return fmt.Errorf("needs a required key %q with a const that no other alternative has", n.discriminator)

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,12 +13,31 @@ func (n *node) checkUnique(v reflect.Value, f *Faults) {
 		return
 	}
 	var seen stringSet
+	key := n.uniqueKey()
 	for i := 0; i < v.Len() && !f.full(); i++ {
-		if !seen.add(n.identity(v.Index(i))) {
+		if !seen.add(n.identity(v.Index(i), key)) {
 			path, rule := n.uniqueRule()
 			f.Add("/"+strconv.Itoa(i)+path, CodeUniqueItems, rule)
 		}
 	}
+}
+
+// uniqueKey returns the field in which the records of the list n must differ, if any.
+func (n *node) uniqueKey() *field {
+	if n.uniqueBy == "" {
+		return nil
+	}
+	return n.elem.field(n.uniqueBy)
+}
+
+func (n *node) checkUniqueBy() error {
+	switch key := n.uniqueKey(); {
+	case key == nil || key.optional:
+		return fmt.Errorf("uniqueBy: the items of %v have no required key %q", n.typ, n.uniqueBy)
+	case n.fold != nil && key.node.kind != kindString:
+		return fmt.Errorf("%v: its Fold needs a UniqueBy that is a string", n.typ)
+	}
+	return nil
 }
 
 // A stringSet does without hashing while it is as small as most lists are.
@@ -45,8 +65,8 @@ func (set *stringSet) add(s string) bool {
 
 func (n *node) uniqueRule() (path, rule string) {
 	switch {
-	case n.uniqueBy != nil:
-		return n.uniqueBy.pointer, "must differ from that of every earlier item"
+	case n.uniqueBy != "":
+		return n.uniqueKey().pointer, "must differ from that of every earlier item"
 	case n.fold != nil:
 		return "", "must differ from every earlier item in more than form, such as letter case"
 	}
@@ -54,10 +74,10 @@ func (n *node) uniqueRule() (path, rule string) {
 }
 
 // identity returns what tells an item of the unique list n from the others.
-func (n *node) identity(item reflect.Value) string {
+func (n *node) identity(item reflect.Value, key *field) string {
 	plan := n.elem
-	if n.uniqueBy != nil {
-		plan, item = n.uniqueBy.node, n.uniqueBy.of(item)
+	if key != nil {
+		plan, item = key.node, key.of(item)
 	}
 	switch {
 	case plan.kind != kindString:

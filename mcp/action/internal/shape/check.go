@@ -104,6 +104,9 @@ func (w *walker) properties(t reflect.Type, depth int) error {
 		case options != "":
 			return errors.New("json options are not allowed: every key is required and has its own type; for a value that may be missing, use a pointer")
 		case sf.Anonymous && name == "" && sf.Type.Kind() == reflect.Struct:
+			if sf.Tag != "" {
+				return errors.New("only a record without tags can be flattened; give the field a name")
+			}
 			return w.inside(sf.Type, func() error { return w.properties(sf.Type, depth) })
 		case slices.Contains([]string{"__proto__", "prototype", "constructor"}, key):
 			return fmt.Errorf("the key %q is unsafe in JavaScript clients; rename it", key)
@@ -150,7 +153,7 @@ func typeName(t reflect.Type) string {
 }
 
 // checkType refuses what package schema would accept but an action's schema
-// cannot show. That package refuses the rest, such as channels and []byte.
+// cannot show. That package refuses the rest, such as channels.
 func checkType(t reflect.Type) error {
 	switch {
 	case t.Kind() == reflect.Interface || t == reflect.TypeFor[json.RawMessage]():
@@ -162,6 +165,8 @@ func checkType(t reflect.Type) error {
 	case has[json.Marshaler](t) || has[json.Unmarshaler](t) || has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t),
 		t == reflect.TypeFor[json.Number]():
 		return fmt.Errorf("%v has an encoding of its own; use a plain type such as string, and convert it in the handler", t)
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		return fmt.Errorf("%v is not a JSON list; use a string", t)
 	case has[schema.Constrained](t) || has[schema.Ruler](t) || has[schema.Conditional](t):
 		return fmt.Errorf("%v has rules that an action's schema cannot show; use a plain type with tags, and check the rest in the handler", t)
 	}

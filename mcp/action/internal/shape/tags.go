@@ -31,6 +31,8 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 			return 0, fmt.Errorf("tag %s: an action has no such tag; use one of: json title description enum %s", key, limitTags)
 		case isBlank(sf.Tag.Get(key)):
 			return 0, fmt.Errorf("tag %s: is blank; give it a value or remove it", key)
+		case key == "enum" && holdsList(sf.Type):
+			return 0, fmt.Errorf("tag enum: does not apply to %v; remove it", sf.Type)
 		case isLimit && isAnyOf:
 			return 0, fmt.Errorf("tag %s: does not apply to a pointer, an enum of several values or a Union; remove it", key)
 		}
@@ -42,6 +44,10 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 		return 0, errors.New("tag enum: a value starts or ends with a space; remove the space")
 	}
 	return len(values), nil
+}
+
+func holdsList(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Slice
 }
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,0 +1,82 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"strconv"
+
+	"github.com/assetmcp/assetmcp/internal/jsonx"
+)
+
+// plainTypes are the types that a normalized value of type any holds, by the
+// kind of their first token.
+var plainTypes = map[jsonx.Kind]reflect.Type{
+	't': reflect.TypeFor[bool](),
+	'f': reflect.TypeFor[bool](),
+	'0': reflect.TypeFor[float64](),
+	'"': reflect.TypeFor[string](),
+	'[': reflect.TypeFor[[]any](),
+	'{': reflect.TypeFor[map[string]any](),
+}
+
+func (p *planner) any(n *node) (err error) {
+	n.kind, n.shared, n.plain = kindAny, false, map[reflect.Type]*node{}
+	for _, t := range plainTypes {
+		if n.plain[t], err = p.plan(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// any reads a value whose first token is of kind k into the interface v.
+func (p *parser) any(n *node, v reflect.Value, k jsonx.Kind) {
+	plan := n.plain[plainTypes[k]]
+	if plan == nil {
+		p.token() // null, or broken JSON
+		return
+	}
+	value := reflect.New(plan.typ).Elem()
+	if k != '0' {
+		p.value(plan, value)
+	} else if raw, ok := p.literal(); ok {
+		if x := toFloat(raw); losesDigits(raw, x) {
+			p.faults.Add("", CodeType, "must be a number that a 64-bit float holds exactly; send a longer integer as a string")
+		} else {
+			plan.setNumber(value, x, &p.faults)
+		}
+	}
+	v.Set(value)
+}
+
+// losesDigits reports whether raw is an integer, such as an id, that would be
+// written back as another if it were kept as x.
+func losesDigits(raw []byte, x float64) bool {
+	return (x > maxInteger || x < -maxInteger) && !bytes.ContainsAny(raw, ".eE") && strconv.FormatFloat(x, 'f', -1, 64) != string(raw)
+}
+
+// held returns a shallow copy of what the interface v holds, as one of the plain
+// types, and its plan. The plan is nil for null, and after a fault.
+func (n *node) held(v reflect.Value, depth int, f *Faults) (*node, reflect.Value) {
+	if !v.IsNil() && n.plain[v.Elem().Type()] == nil {
+		data, ok := marshalForeign(v.Interface())
+		if v = reflect.New(n.typ).Elem(); !ok {
+			f.Add("", CodeType, "must be a value that JSON can hold")
+		} else if err := parse(n, v, data, depth); err != nil {
+			f.Include("", err)
+			v.SetZero()
+		}
+	}
+	if v.IsNil() {
+		return nil, v
+	}
+	return n.plain[v.Elem().Type()], copyOf(v.Elem())
+}
+
+// marshalForeign writes a value for which there is no declaration.
+func marshalForeign(v any) (data []byte, ok bool) {
+	defer contain()
+	data, err := json.Marshal(v)
+	return data, err == nil
+}

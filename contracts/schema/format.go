@@ -1,0 +1,128 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A format is a value of the format tag.
+type format struct {
+	name  string
+	rule  string
+	valid func(string) bool // nil for a format that is only a hint
+}
+
+// Some clients refuse a result that breaks a format, so a string may claim only
+// a format that is checked here.
+var formats = []*format{
+	{"date-time", "must be an RFC 3339 date and time, in the form YYYY-MM-DDThh:mm:ssZ or with an offset such as +01:00 for the Z", isDateTime},
+	{"date", "must be a date in the form YYYY-MM-DD", func(s string) bool { return isDateTime(s + "T00:00:00Z") }},
+	{"time", "must be a time in the form hh:mm:ssZ, or with an offset such as +01:00 for the Z", func(s string) bool { return isDateTime("2000-01-01T" + s) }},
+	{"duration", "must be an ISO 8601 duration in whole units, such as P1DT12H", isDuration},
+	{"email", "must be an email address", isEmail},
+	{"hostname", "must be a host name", isHostname},
+	{"ipv4", "must be an IPv4 address", func(s string) bool { return addressOf(s).Is4() }},
+	{"ipv6", "must be an IPv6 address with no zone", func(s string) bool { a := addressOf(s); return a.Is6() && a.Zone() == "" }},
+	{"uri", "must be an absolute URI, with other characters percent-encoded", func(s string) bool { return hasScheme(s) && isURIReference(s) }},
+	{"uri-reference", "must be a URI or a relative reference, with other characters percent-encoded", isURIReference},
+	{"uuid", "must be a UUID: groups of 8, 4, 4, 4 and 12 hex digits, joined by hyphens", matcher(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)},
+	{"json-pointer", "must be a JSON Pointer", matcher(`^(/([^~/]|~[01])*)*$`)},
+	{name: "password"},
+}
+
+func formatNamed(name string) *format {
+	if i := slices.IndexFunc(formats, func(f *format) bool { return f.name == name }); i >= 0 {
+		return formats[i]
+	}
+	return nil
+}
+
+func (n *node) setFormat(name string) error {
+	known := formatNamed(name)
+	switch {
+	case n.kind == kindNumber:
+		return n.setNumberFormat(name)
+	case n.typ == timeType && known != n.format:
+		return errors.New("a time.Time is always a date-time; use a string for another format")
+	case known != nil:
+		n.format = known
+	case n.kind == kindText && name != "":
+		n.format = &format{name: name} // the type checks its own text
+	default:
+		names := make([]string, len(formats))
+		for i, f := range formats {
+			names[i] = f.name
+		}
+		return fmt.Errorf("nothing would check %q; use a pattern, or one of %s", name, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// setNumberFormat takes the formats that OpenAPI has for numbers.
+func (n *node) setNumberFormat(name string) error {
+	switch {
+	case name == "int32" && n.integer:
+		n.lowest, n.highest = max(n.lowest, math.MinInt32), min(n.highest, math.MaxInt32)
+	case name == "int64" && n.integer, name == "float", name == "double":
+	default:
+		return errors.New("must be float or double or, for an integer, int32 or int64")
+	}
+	n.format = &format{name: name}
+	return nil
+}
+
+// matcher compiles expr on first use, as most programs use no format.
+func matcher(expr string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return func(s string) bool { return compiled().MatchString(s) }
+}
+
+const (
+	hostLabel = `[[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?`
+	mailAtom  = "[[:alnum:]!#$%&'*+/=?^_`{|}~-]+"
+	uriText   = `([\w.~!$&'()*+,;=:@/?-]|%[[:xdigit:]]{2})*`
+)
+
+var (
+	spellsDateTime = matcher(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
+	spellsDuration = matcher(`^P((\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+S)?)?|\d+W)$`)
+	spellsHostname = matcher(`^` + hostLabel + `(\.` + hostLabel + `)*$`)
+	spellsMailbox  = matcher(`^` + mailAtom + `(\.` + mailAtom + `)*$`)
+	spellsURI      = matcher(`^(([[:alnum:]+.-]+:)?//\[[[:xdigit:]:.]+\])?` + uriText + `(#` + uriText + `)?$`)
+	hasScheme      = matcher(`^[[:alpha:]][[:alnum:]+.-]*:[^?#]`)
+)
+
+// isDateTime checks the spelling itself, since package time also takes an hour
+// of one digit, a comma for the point, and offsets that it cannot write.
+func isDateTime(s string) bool {
+	_, err := time.Parse(time.RFC3339, s)
+	return err == nil && spellsDateTime(s)
+}
+
+func isDuration(s string) bool { return spellsDuration(s) && s != "P" && !strings.HasSuffix(s, "T") }
+
+func isHostname(s string) bool { return len(s) <= 253 && spellsHostname(s) }
+
+func isEmail(s string) bool {
+	mailbox, host, _ := strings.Cut(s, "@")
+	return spellsMailbox(mailbox) && isHostname(host) && strings.Contains(host, ".")
+}
+
+// addressOf returns the zero address if s is not one.
+func addressOf(s string) netip.Addr {
+	address, _ := netip.ParseAddr(s)
+	return address
+}
+
+func isURIReference(s string) bool {
+	_, err := url.Parse(s)
+	return err == nil && spellsURI(s)
+}

@@ -30,12 +30,16 @@ type Check[T any] struct {
 
 // Run gives each check in turn a subject of its own, and joins the findings.
 // A panic is a finding too. It stops, with that error, when ctx ends.
+// A check that returns a [*Finding] of its own ends the run with it.
 func Run[T any](ctx context.Context, checks []Check[T], subject func() T) error {
 	var findings []error
 	for _, c := range checks {
 		err := catchPanic(func() error { return c.Run(ctx, subject()) })
 		if ctx.Err() != nil {
 			return errors.Join(append(findings, ctx.Err())...)
+		}
+		if last, ok := errors.AsType[*Finding](err); ok {
+			return errors.Join(append(findings, last)...)
 		}
 		if err != nil {
 			findings = append(findings, &Finding{Check: c.Name, Rule: c.Rule, Observed: err.Error(), Cure: c.Cure})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/internal/suite"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/ranker"
@@ -50,11 +51,16 @@ type Backend struct {
 	promoted    []*asset
 	draft       *asset
 	resolutions map[contracts.Segment]*resolution
+	operations  map[idempotency.OperationID]*model.ResolutionOutput // nil if Recover has shut the operation out
 }
 
 // NewBackend returns a backend with no resolutions. Nil options mean the defaults.
 func NewBackend(opts *BackendOptions) *Backend {
-	b := &Backend{resolutions: map[contracts.Segment]*resolution{}, signer: suite.Must(review.NewSigner([]byte(rand.Text() + rand.Text())))}
+	b := &Backend{
+		signer:      newSigner(),
+		resolutions: map[contracts.Segment]*resolution{},
+		operations:  map[idempotency.OperationID]*model.ResolutionOutput{},
+	}
 	if opts != nil {
 		b.opts = *opts
 	}
@@ -68,6 +74,10 @@ func NewBackend(opts *BackendOptions) *Backend {
 	first := catalogueShapes()[0]
 	b.draft = newAsset(first, first.id, "2.0.0", first.keywords)
 	return b
+}
+
+func newSigner() *review.Signer {
+	return suite.Must(review.NewSigner([]byte(rand.Text() + rand.Text())))
 }
 
 func sampleRankers() []ranker.Descriptor {

@@ -1,315 +1,130 @@
 package modeltest
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"reflect"
-	"slices"
-	"strings"
-
-	"github.com/assetmcp/assetmcp/contracts"
-	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/internal/suite"
-	"github.com/assetmcp/assetmcp/mcp"
-	"github.com/assetmcp/assetmcp/mcp/model"
 )
 
-func checkConfirmation(ctx context.Context, p *probe) error {
-	shown, err := p.offer(ctx)
-	if err != nil {
-		return err
-	}
-	if _, err := stagedFiles(ctx, p, shown); err != nil {
-		return err
-	}
-	if _, err := callTool[model.ResolutionOutput](ctx, p, p.Owner, model.ToolConfirm, ConfirmInput(shown, newKey())); err != nil {
-		return err
-	}
-	done, err := p.restsIn(ctx, shown.Resolution.ResolutionID, contracts.StateCompleted)
-	if err != nil {
-		return err
-	}
-	final := done.Resolution.FinalAssetRef
-	if final.ContentHash != shown.Resolution.Seen().ContentHash {
-		return errors.New("the final asset is not the candidate that was confirmed")
-	}
-	return p.promoted(ctx, "the resolution ended with", final.AssetID, final.Version)
-}
-
-// stagedFiles reads the four originals of a candidate and its manifest, if it has one.
-func stagedFiles(ctx context.Context, p *probe, shown model.ResolutionOutput) (files [5]string, err error) {
-	for i, view := range contracts.ViewKinds() {
-		if files[i], err = p.read(ctx, p.Owner, shown.Review.Subject.OriginalURI(view)); err != nil {
-			return files, err
-		}
-	}
-	best := shown.Resolution.BestCandidate
-	files[4], err = p.read(ctx, p.Owner, contracts.ResourceURI{
-		Template: contracts.CandidateManifestTemplate, ResolutionID: best.ResolutionID, CandidateID: best.CandidateID,
-	})
-	if hasCode(err, mcp.CodeNotFound) {
-		err = nil
-	}
-	return files, err
-}
-
-func checkOwnership(ctx context.Context, p *probe) error {
-	_, err := p.get(ctx, p.Owner, contracts.Segment(newKey()))
-	if err := refused("getting an id that does not exist", err, mcp.CodeNotFound); err != nil {
-		return err
-	}
-	// The same request under the same key tempts a backend to share the work.
-	in := model.ResolveInput{Request: p.Request, IdempotencyKey: newKey()}
-	mine, err := p.start(ctx, p.Owner, in)
-	if err != nil {
-		return err
-	}
-	theirs, err := p.start(ctx, p.Stranger, in)
-	if err != nil {
-		return err
-	}
-	if mine == theirs {
-		return errors.New("two requesters were given the same resolution")
-	}
-	if _, err := p.rest(ctx, p.Stranger, theirs); err != nil {
-		return err
-	}
-	shown, err := p.restsIn(ctx, mine, contracts.StateAwaitingConfirmation)
-	if err != nil {
-		return err
-	}
-	_, err = p.get(ctx, p.Stranger, mine)
-	if err := refused("getting someone else's resolution", err, mcp.CodeNotFound); err != nil {
-		return err
-	}
-	next, err := p.retry(ctx, shown)
-	if err != nil {
-		return fmt.Errorf("the owner's retry: %w", err)
-	}
-	_, err = p.get(ctx, p.Stranger, next.Resolution.ResolutionID)
-	return refused("getting someone else's resolution after a retry", err, mcp.CodeNotFound)
-}
-
-func checkRankerKept(ctx context.Context, p *probe) error {
-	shown, err := p.offer(ctx)
-	if err != nil {
-		return err
-	}
-	// Ask by name for the ranker that the scenario is known to work with.
-	p.Request.RankerID = contracts.LaxID(shown.Resolution.BestCandidate.Assessment.Ranker.ID)
-	kept := func(when string, out model.ResolutionOutput) error {
-		r, err := p.backend.Record(ctx, p.direct(), out.Resolution.ResolutionID)
-		if err == nil && r.Request.RankerID != p.Request.RankerID {
-			err = fmt.Errorf("%s, the record's request has the rankerId %q, not %q", when, r.Request.RankerID, p.Request.RankerID)
-		}
-		return err
-	}
-	if shown, err = p.offer(ctx); err != nil {
-		return err
-	}
-	if err := kept("after a resolve", shown); err != nil {
-		return err
-	}
-	next, err := p.retry(ctx, shown)
-	if err != nil {
-		return err
-	}
-	return kept("after a retry", next)
-}
-
-func checkImmutableRevisions(ctx context.Context, p *probe) error {
-	shown, err := p.offer(ctx)
-	if err != nil {
-		return err
-	}
-	before, err := stagedFiles(ctx, p, shown)
-	if err != nil {
-		return err
-	}
-	next, err := p.retry(ctx, shown, shown.Resolution.BestCandidate.CandidateID)
-	if err != nil {
-		return err
-	}
-	after, err := stagedFiles(ctx, p, shown)
-	if err != nil {
-		return fmt.Errorf("after a retry: %w", err)
-	}
-	if after != before {
-		return errors.New("an original or the manifest of the earlier candidate changed")
-	}
-	previews, err := p.backend.Previews(ctx, p.direct(), shown.Review.Subject)
-	if err == nil {
-		err = shown.Review.CheckPreviews(previews, nil)
-	}
-	if err != nil {
-		return fmt.Errorf("the earlier previews, which a replay needs: %w", err)
-	}
-	if next.Resolution.ResolutionID == shown.Resolution.ResolutionID {
-		return nil
-	}
-	// Under a new id the earlier resolution may be closed, but not rewritten.
-	earlier, err := p.get(ctx, p.Owner, shown.Resolution.ResolutionID)
-	if err != nil {
-		return fmt.Errorf("after a retry: %w", err)
-	}
-	if was, is := shown.Resolution, earlier.Resolution; is.RequestRevision != was.RequestRevision ||
-		is.BestCandidate != nil && !reflect.DeepEqual(is.BestCandidate, was.BestCandidate) {
-		return errors.New("the revision or the candidate of the earlier resolution changed")
-	}
-	return nil
-}
-
-// A staleSeen differs in one field from what is stored.
-type staleSeen struct {
-	what string
-	seen model.Seen
-}
-
-// staleSeens returns one for each field, the state first.
-func staleSeens(seen model.Seen) []staleSeen {
-	stale := []staleSeen{
-		{"for another state", seen}, {"for another revision", seen}, {"for another candidate id", seen},
-		{"for another content hash", seen}, {"for another token", seen},
-	}
-	stale[0].seen.State = contracts.StateUnresolved
-	stale[1].seen.Revision++
-	stale[2].seen.CandidateID = contracts.Segment(newKey())
-	stale[3].seen.ContentHash = contracts.HashOf([]byte(seen.ContentHash))
-	stale[4].seen.ConfirmationToken = contracts.SignedToken(strings.Repeat("A", 43))
-	return stale
-}
-
-func checkStaleWrite(ctx context.Context, p *probe) error {
-	shown, err := p.offer(ctx)
-	if err != nil {
-		return err
-	}
-	seen := shown.Resolution.Seen()
-	for _, stale := range staleSeens(seen) {
-		for _, tool := range []string{model.ToolRetry, model.ToolCancel} {
-			if err := p.writesNothing(ctx, stale.what, tool, shown, stale.seen); err != nil {
-				return err
-			}
-		}
-	}
-	if err := p.write(ctx, model.ToolCancel, shown, seen); err != nil {
-		return fmt.Errorf("cancelling a resolution that is as it was seen: %w", err)
-	}
-	if _, err := p.restsIn(ctx, shown.Resolution.ResolutionID, contracts.StateCancelled); err != nil {
-		return err
-	}
-	for _, tool := range []string{model.ToolConfirm, model.ToolRetry} {
-		if err := p.writesNothing(ctx, "after a cancel", tool, shown, seen); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkSwappedCandidate(ctx context.Context, p *probe) error {
-	shown, err := p.offer(ctx)
-	if err != nil {
-		return err
-	}
-	seen := shown.Resolution.Seen()
-	for _, stale := range staleSeens(seen)[1:] {
-		if err := p.writesNothing(ctx, stale.what, model.ToolConfirm, shown, stale.seen); err != nil {
-			return err
-		}
-	}
-	next, err := p.retry(ctx, shown)
-	if err != nil || next.Resolution.ResolutionID != shown.Resolution.ResolutionID {
-		return err // under a new id, nothing was swapped
-	}
-	return p.writesNothing(ctx, "after a retry", model.ToolConfirm, shown, seen)
-}
-
-func checkRace(ctx context.Context, p *probe) error {
-	const rounds = 8
-	tools := []string{model.ToolConfirm, model.ToolCancel, model.ToolConfirm, model.ToolCancel}
-	for range rounds {
-		shown, err := p.offer(ctx)
-		if err != nil {
-			return err
-		}
-		slices.Reverse(tools) // so that neither always starts first
-		winners := make([]string, len(tools))
-		if err := suite.Race(len(tools), func(i int) error {
-			if err := p.write(ctx, tools[i], shown, shown.Resolution.Seen()); err != nil {
-				return refused("a losing "+tools[i], err, mcp.CodeConflict)
-			}
-			winners[i] = tools[i]
-			return nil
-		}); err != nil {
-			return err
-		}
-		if winners = slices.DeleteFunc(winners, func(tool string) bool { return tool == "" }); len(winners) != 1 {
-			return fmt.Errorf("%d of %d calls succeeded: %v", len(winners), len(tools), winners)
-		}
-		state := contracts.StateCancelled
-		if winners[0] == model.ToolConfirm {
-			state = contracts.StateCompleted
-		}
-		if _, err := p.restsIn(ctx, shown.Resolution.ResolutionID, state); err != nil {
-			return fmt.Errorf("%s won, but %w", winners[0], err)
-		}
-	}
-	return nil
-}
-
-func checkPromotedOnly(ctx context.Context, p *probe) error {
-	hidden := p.Unpromoted
-	if promoted, err := p.backend.Promoted(ctx, p.direct(), hidden.AssetID, hidden.Version); err != nil && !hasCode(err, mcp.CodeNotFound) {
-		return fmt.Errorf("asking about the unpromoted version: %w", err)
-	} else if promoted {
-		return errors.New("the unpromoted version is reported as promoted")
-	}
-	for _, request := range []contracts.RequestSpec{suite.Must(schema.Normalize(contracts.RequestSpec{Query: hidden.Query})), p.Request} {
-		matches, err := p.search(ctx, request)
-		if err != nil {
-			return err
-		}
-		for _, m := range matches {
-			if err := p.promoted(ctx, "a search found", m.Asset.AssetID, m.Asset.Version); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func checkAttestation(ctx context.Context, p *probe) error {
-	if p.Attachment == nil {
-		return nil
-	}
-	before, err := p.search(ctx, p.Attachment.Request)
-	if err != nil {
-		return err
-	}
-	id, err := p.start(ctx, p.Owner, *p.Attachment)
-	if err != nil {
-		return err
-	}
-	out, err := p.rest(ctx, p.Owner, id)
-	if err != nil {
-		return err
-	}
-	switch state := out.Resolution.State; state {
-	case contracts.StateCompleted:
-		return errors.New("the resolution was completed with no confirmation")
-	case contracts.StateAwaitingConfirmation, contracts.StateAwaitingRightsReview:
-	default:
-		return fmt.Errorf("the scenario's attachment ended as %s (%s), which shows nothing; give one that can be imported", state, out.Resolution.StateReasonCode)
-	}
-	after, err := p.search(ctx, p.Attachment.Request)
-	if err != nil {
-		return err
-	}
-	for _, m := range after {
-		if !slices.ContainsFunc(before, func(known model.Match) bool { return known.Asset == m.Asset }) {
-			return fmt.Errorf("a stranger's search finds the new asset %s, which nobody confirmed", m.Asset.AssetID)
-		}
-	}
-	return nil
+// checks lists last the ones that change the catalogue, its index or the clock.
+func checks() []suite.Check[*probe] {
+	return []suite.Check[*probe]{{
+		Name: "confirmation",
+		Rule: "a confirmed candidate that was shown in four readable views becomes a promoted version, with a manifest and views",
+		Cure: "keep the originals that the review names; in Confirm, promote the candidate and store the resolution as completed",
+		Run:  checkConfirmation,
+	}, {
+		Name: "four-views",
+		Rule: "a review shows its model from four directions, and the originals that are served are the ones that it names",
+		Cure: "render each direction, and look an original up by the URI's view; give the scenario a model that is not a plain sphere",
+		Run:  checkFourViews,
+	}, {
+		Name: "ownership",
+		Rule: "a resolution belongs to the requester who started it, through every revision, and is missing to anyone else",
+		Cure: "store call.Requester in Resolve and return it as Record.Owner; share no resolution; return model.ErrNotFound for an unknown id",
+		Run:  checkOwnership,
+	}, {
+		Name: "staged-files",
+		Rule: "a candidate's files are served only under the resolution that offered it",
+		Cure: "look a staged file up by both the resolution id and the candidate id of the URI",
+		Run:  checkStagedFilesStayPut,
+	}, {
+		Name: "ranker-kept",
+		Rule: "a record has the rankerId of its request, through every revision, so that the registry can refuse another ranker's work",
+		Cure: "store the whole request in Resolve, carry it over in Retry, and return it as Record.Request",
+		Run:  checkRankerKept,
+	}, {
+		Name: "hard-constraints",
+		Rule: "no match and no candidate misses a hard constraint of the request",
+		Cure: "pass every model, an imported one too, through contracts.Evaluate before offering it",
+		Run:  checkHardConstraints,
+	}, {
+		Name: "request-kept",
+		Rule: "every revision has the hard constraints and the exclusions of the first",
+		Cure: "in Retry, start from the stored request, and return it whole as Record.Request",
+		Run:  checkRequestKept,
+	}, {
+		Name: "exclusions",
+		Rule: "a model that the request's exclusions describe is neither found nor offered",
+		Cure: "give the request's Exclusions to the ranker, in Search, Resolve and Retry",
+		Run:  checkExclusions,
+	}, {
+		Name: "answers",
+		Rule: "the answers of a retry decide what the next revision offers",
+		Cure: "give RefinementAnswers to the ranker, together with the query",
+		Run:  checkAnswers,
+	}, {
+		Name: "excluded-candidate",
+		Rule: "a model that a retry has excluded is not offered by any later revision, under any id",
+		Cure: "remember the content hash behind each excluded candidate id, and carry those from revision to revision",
+		Run:  checkExcludedCandidate,
+	}, {
+		Name: "immutable-revisions",
+		Rule: "what a revision showed stays readable and unchanged after a retry",
+		Cure: "give each revision's candidate an id and files of its own, and neither overwrite nor delete the earlier ones",
+		Run:  checkImmutableRevisions,
+	}, {
+		Name: "stale-write",
+		Rule: "Confirm, Retry and Cancel write nothing unless the resolution is still as it was seen",
+		Cure: "compare the stored resolution's Seen with the argument, all of it, and return model.ErrChanged if they differ",
+		Run:  checkStaleWrite,
+	}, {
+		Name: "swapped-candidate",
+		Rule: "a candidate that took the place of the one that was shown is not promoted",
+		Cure: "in Confirm, compare the revision, candidate id, content hash and token too, not only the state",
+		Run:  checkSwappedCandidate,
+	}, {
+		Name: "racing-confirm-and-cancel",
+		Rule: "of confirms and cancels that race, exactly one wins, and the resolution ends as the winner left it",
+		Cure: "compare and write in one atomic step, such as an UPDATE whose WHERE clause holds all of Seen",
+		Run:  checkRace,
+	}, {
+		Name: "cancel-is-final",
+		Rule: "a cancelled resolution stays cancelled, whatever work was under way",
+		Cure: "make each write of a worker conditional on the state that it read",
+		Run:  checkCancelIsFinal,
+	}, {
+		Name: "forged-token",
+		Rule: "a backend that signs its tokens confirms nothing with a token that it did not sign",
+		Cure: "in Confirm, pass the input's token to review.Signer.Verify, and refuse if that fails",
+		Run:  checkForgedToken,
+	}, {
+		Name: "recovery",
+		Rule: "each write can be found by its operation id, so that a call whose answer was lost can be settled",
+		Cure: "store call.Operation and the output in the same step as the write, and keep those of earlier writes",
+		Run:  checkRecovery,
+	}, {
+		Name: "promoted-only",
+		Rule: "only promoted versions are found by a search or read from the catalogue",
+		Cure: "filter the index by promotion, and answer Promoted for the exact version, not for the asset",
+		Run:  checkPromotedOnly,
+	}, {
+		Name: "attestation",
+		Rule: "an attached file is not promoted on its rights attestation alone",
+		Cure: "stage the file, and add it to the catalogue and its index only in Confirm",
+		Run:  checkAttestation,
+	}, {
+		Name: "pvox-marked",
+		Rule: "a record whose candidate is an imported file says that it is PVOX, so that the PVOX flag guards its confirmation",
+		Cure: "set Record.PVOX or Record.V2 in every revision that offers such a candidate",
+		Run:  checkPVOXMarked,
+	}, {
+		Name: "failed-download",
+		Rule: "a failed download leaves the idempotency key free for a call with a fresh URL",
+		Cure: "download before storing anything and before Call.BeginWrite, and turn the error into an *mcp.Error that refuses",
+		Run:  checkFailedDownload,
+	}, {
+		Name: "publishing",
+		Rule: "a confirmed attachment is in the catalogue, with its manifest and views, by the time it is completed, and a search then finds it",
+		Cure: "publish and index the version first, and only then store the resolution as completed",
+		Run:  checkPublishing,
+	}, {
+		Name: "rebuild",
+		Rule: "a rebuild of the index is accepted, and a search afterwards finds what it found before",
+		Cure: "start the rebuild and return its state; index every promoted version",
+		Run:  checkRebuild,
+	}, {
+		Name: "expired-token",
+		Rule: "an expired token confirms nothing",
+		Cure: "in Confirm, pass the input's token and the present time to review.Signer.Verify, and refuse if that fails",
+		Run:  checkExpiredToken,
+	}}
 }

@@ -1,11 +1,11 @@
 package modeltest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"time"
+	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -21,18 +21,45 @@ type probe struct {
 	Scenario
 	backend model.Backend
 	reg     *mcp.Registry
+	started map[contracts.Segment]mcp.Caller // the resolutions of one check, with their owners
 }
 
 func newProbe(backend model.Backend, s Scenario) *probe {
-	opts := model.Options{Flags: s.Flags, Requester: s.Requester, Replays: idempotency.NewMemoryStore(nil)}
-	return &probe{s, backend, suite.Must(mcp.NewRegistry(nil, model.Tools(backend, opts)))}
+	p := &probe{Scenario: s, backend: backend, started: map[contracts.Segment]mcp.Caller{}}
+	p.reg = p.registry(backend, idempotency.Options{})
+	return p
+}
+
+func (s Scenario) registry(backend model.Backend, replay idempotency.Options) *mcp.Registry {
+	opts := model.Options{Flags: s.Flags, Requester: s.Requester, Replays: idempotency.NewMemoryStore(nil), ReplayOptions: replay}
+	return suite.Must(mcp.NewRegistry(nil, model.Tools(backend, opts)))
+}
+
+// inputs returns the scenario's request, and its attachment if it has one.
+func (s Scenario) inputs() []model.ResolveInput {
+	inputs := []model.ResolveInput{{Request: s.Request}}
+	if s.Attachment != nil {
+		inputs = append(inputs, *s.Attachment)
+	}
+	return inputs
+}
+
+// oneCall returns the context for a call, so that one that hangs is reported.
+// A short Timeout is about work in the background, and does not shorten it.
+func (s Scenario) oneCall(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, max(s.Timeout, defaultTimeout))
 }
 
 func newKey() model.IdempotencyKey { return model.IdempotencyKey("modeltest-" + rand.Text()) }
 
 // callTool calls a tool through the registry.
 func callTool[Out, In any](ctx context.Context, p *probe, caller mcp.Caller, tool string, in In) (out Out, err error) {
+	ctx, cancel := p.oneCall(ctx)
+	defer cancel()
 	result, err := p.reg.Call(ctx, caller, tool, JSON(in))
+	if ctx.Err() != nil {
+		return out, fmt.Errorf("%s did not answer: %w", tool, ctx.Err())
+	}
 	if result.Refusal != nil {
 		err = result.Refusal
 	}
@@ -84,6 +111,8 @@ func (p *probe) search(ctx context.Context, request contracts.RequestSpec) ([]mo
 }
 
 func (p *probe) read(ctx context.Context, caller mcp.Caller, uri contracts.ResourceURI) (string, error) {
+	ctx, cancel := p.oneCall(ctx)
+	defer cancel()
 	result, err := p.reg.Read(ctx, caller, uri.String())
 	if err != nil {
 		return "", explain("reading "+uri.String(), err)
@@ -91,107 +120,75 @@ func (p *probe) read(ctx context.Context, caller mcp.Caller, uri contracts.Resou
 	return result.Contents[0].Text + string(result.Contents[0].Blob), nil
 }
 
-// rest polls a resolution until it is final or waits for a person.
-func (p *probe) rest(ctx context.Context, caller mcp.Caller, id contracts.Segment) (model.ResolutionOutput, error) {
-	deadline := time.Now().Add(p.Timeout)
-	for pause := time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
-		out, err := p.get(ctx, caller, id)
-		if err != nil {
-			return out, err
-		}
-		switch out.Resolution.State {
-		case contracts.StateAwaitingConfirmation, contracts.StateAwaitingRightsReview, contracts.StateAwaitingProviderAuth,
-			contracts.StateCompleted, contracts.StateUnresolved, contracts.StateFailed, contracts.StateCancelled:
-			return out, nil
-		}
-		if time.Now().After(deadline) {
-			return out, fmt.Errorf("the resolution was still %s after the scenario's Timeout", out.Resolution.State)
-		}
-		select {
-		case <-ctx.Done():
-			return out, ctx.Err()
-		case <-time.After(pause):
-		}
-	}
+func (p *probe) confirm(ctx context.Context, shown model.ResolutionOutput) (model.ResolutionOutput, error) {
+	return callTool[model.ResolutionOutput](ctx, p, p.Owner, model.ToolConfirm, ConfirmInput(shown, newKey()))
 }
 
-// restsIn is rest for a resolution of the owner's that must reach that state.
-func (p *probe) restsIn(ctx context.Context, id contracts.Segment, state contracts.State) (model.ResolutionOutput, error) {
-	out, err := p.rest(ctx, p.Owner, id)
-	if err == nil && out.Resolution.State != state {
-		err = fmt.Errorf("the resolution came to rest as %s, not %s", out.Resolution.State, state)
+func (p *probe) cancel(ctx context.Context, caller mcp.Caller, id contracts.Segment) error {
+	_, err := callTool[model.CancelOutput](ctx, p, caller, model.ToolCancel, model.CancelInput{ResolutionID: id, IdempotencyKey: newKey()})
+	return err
+}
+
+// tidy cancels what a check has left open, which may count towards a quota.
+func (p *probe) tidy(ctx context.Context) {
+	for id, caller := range p.started {
+		_ = p.cancel(ctx, caller, id) // many are final, and refuse
 	}
-	return out, err
 }
 
 func (p *probe) start(ctx context.Context, caller mcp.Caller, in model.ResolveInput) (contracts.Segment, error) {
 	out, err := callTool[model.ResolutionOutput](ctx, p, caller, model.ToolResolve, in)
+	if err == nil {
+		p.started[out.Resolution.ResolutionID] = caller
+	}
 	return out.Resolution.ResolutionID, err
+}
+
+// resolve returns a new resolution, at rest.
+func (p *probe) resolve(ctx context.Context, caller mcp.Caller, in model.ResolveInput) (model.ResolutionOutput, error) {
+	in.IdempotencyKey = newKey()
+	id, err := p.start(ctx, caller, in)
+	if err != nil {
+		return model.ResolutionOutput{}, err
+	}
+	return p.rest(ctx, caller, id)
 }
 
 // offer returns a new resolution of the owner's that awaits confirmation.
 func (p *probe) offer(ctx context.Context) (model.ResolutionOutput, error) {
-	id, err := p.start(ctx, p.Owner, model.ResolveInput{Request: p.Request, IdempotencyKey: newKey()})
-	if err != nil {
-		return model.ResolutionOutput{}, err
-	}
-	return p.restsIn(ctx, id, contracts.StateAwaitingConfirmation)
+	out, err := p.resolve(ctx, p.Owner, model.ResolveInput{Request: p.Request})
+	return out, cmp.Or(err, restedIn(out, contracts.StateAwaitingConfirmation))
 }
 
-// retry returns the next revision of shown, at rest.
+// retry returns the next revision of a resolution of the scenario's request, at rest.
 func (p *probe) retry(ctx context.Context, shown model.ResolutionOutput, excluded ...contracts.Segment) (model.ResolutionOutput, error) {
-	in := retryInput(shown)
+	return p.retryWith(ctx, shown, neutralAnswer(p.Request), excluded...)
+}
+
+func (p *probe) retryWith(ctx context.Context, shown model.ResolutionOutput, answer contracts.Prose, excluded ...contracts.Segment) (model.ResolutionOutput, error) {
+	in := retryInput(shown, answer)
 	in.ExcludedCandidateIDs = excluded
 	next, err := callTool[model.ResolutionOutput](ctx, p, p.Owner, model.ToolRetry, in)
 	if err != nil {
 		return next, err
 	}
+	p.started[next.Resolution.ResolutionID] = p.Owner
 	return p.rest(ctx, p.Owner, next.Resolution.ResolutionID)
 }
 
-func retryInput(shown model.ResolutionOutput) model.RetryInput {
-	answer := model.Answer{QuestionID: "free", Answer: "another"}
+// neutralAnswer repeats a word of the query, so that the same models still match.
+func neutralAnswer(request contracts.RequestSpec) contracts.Prose {
+	word, _, _ := strings.Cut(string(request.Query), " ")
+	if answer, err := schema.Normalize(model.Answer{QuestionID: "free", Answer: contracts.Prose(word)}); err == nil {
+		return answer.Answer
+	}
+	return "again"
+}
+
+func retryInput(shown model.ResolutionOutput, text contracts.Prose) model.RetryInput {
+	answer := model.Answer{QuestionID: "free", Answer: text}
 	if questions := shown.Resolution.RefinementQuestions; len(questions) > 0 {
 		answer.QuestionID = questions[0].QuestionID
 	}
 	return model.RetryInput{ResolutionID: shown.Resolution.ResolutionID, RefinementAnswers: model.Answers{answer}, IdempotencyKey: newKey()}
-}
-
-// write calls the backend's method for a tool directly, on what was shown.
-func (p *probe) write(ctx context.Context, tool string, shown model.ResolutionOutput, seen model.Seen) (err error) {
-	switch tool {
-	case model.ToolConfirm:
-		_, err = p.backend.Confirm(ctx, p.direct(), ConfirmInput(shown, newKey()), seen)
-	case model.ToolRetry:
-		_, err = p.backend.Retry(ctx, p.direct(), retryInput(shown), seen)
-	default:
-		_, err = p.backend.Cancel(ctx, p.direct(), model.CancelInput{ResolutionID: shown.Resolution.ResolutionID, IdempotencyKey: newKey()}, seen)
-	}
-	return err
-}
-
-// writesNothing checks that a write is refused and leaves the resolution as it was.
-func (p *probe) writesNothing(ctx context.Context, what, tool string, shown model.ResolutionOutput, seen model.Seen) error {
-	before, err := p.get(ctx, p.Owner, shown.Resolution.ResolutionID)
-	if err != nil {
-		return err
-	}
-	what = tool + " " + what
-	if err := refused(what, p.write(ctx, tool, shown, seen), mcp.CodeConflict); err != nil {
-		return err
-	}
-	after, err := p.get(ctx, p.Owner, shown.Resolution.ResolutionID)
-	if err == nil && after.Resolution.Seen() != before.Resolution.Seen() {
-		err = errors.New(what + " was refused, but changed the resolution")
-	}
-	return err
-}
-
-// promoted checks that a version which the backend showed is in its catalogue.
-func (p *probe) promoted(ctx context.Context, what string, id contracts.AssetID, version contracts.ImmutableVersion) error {
-	ok, err := p.backend.Promoted(ctx, p.direct(), id, version)
-	if err == nil && !ok {
-		err = fmt.Errorf("%s %s %s, which is not promoted", what, id, version)
-	}
-	return err
 }

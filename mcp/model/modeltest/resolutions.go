@@ -31,6 +31,9 @@ func (r *resolution) output() (model.ResolutionOutput, error) { return schema.No
 func (b *Backend) Resolve(_ context.Context, call model.Call, in model.ResolveInput) (model.ResolutionOutput, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.isShutOut(call) {
+		return model.ResolutionOutput{}, model.ErrChanged
+	}
 	if len(b.resolutions) >= b.opts.MaxResolutions {
 		return model.ResolutionOutput{}, &mcp.Error{Code: mcp.CodeRateLimited, Message: "The server has no room for another resolution."}
 	}
@@ -42,7 +45,7 @@ func (b *Backend) Resolve(_ context.Context, call model.Call, in model.ResolveIn
 	}
 	b.resolutions[id] = r
 	b.look(r, id, 1)
-	return r.output()
+	return b.wrote(call, r)
 }
 
 // look sets the output of r for its present request.
@@ -112,22 +115,22 @@ func (b *Backend) Record(_ context.Context, _ model.Call, id contracts.Segment) 
 }
 
 // update changes a resolution, if it is still as the workflow rules saw it.
-func (b *Backend) update(id contracts.Segment, seen model.Seen, change func(*resolution) error) (model.ResolutionOutput, error) {
+func (b *Backend) update(call model.Call, id contracts.Segment, seen model.Seen, change func(*resolution) error) (model.ResolutionOutput, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r := b.resolutions[id]
-	if r == nil || r.Output.Resolution.Seen() != seen {
+	if r == nil || r.Output.Resolution.Seen() != seen || b.isShutOut(call) {
 		return model.ResolutionOutput{}, model.ErrChanged
 	}
 	if err := change(r); err != nil {
 		return model.ResolutionOutput{}, err
 	}
-	return r.output()
+	return b.wrote(call, r)
 }
 
 // Confirm implements [model.Backend].
-func (b *Backend) Confirm(_ context.Context, _ model.Call, in model.ConfirmInput, seen model.Seen) (model.ResolutionOutput, error) {
-	return b.update(in.ResolutionID, seen, func(r *resolution) error {
+func (b *Backend) Confirm(_ context.Context, call model.Call, in model.ConfirmInput, seen model.Seen) (model.ResolutionOutput, error) {
+	return b.update(call, in.ResolutionID, seen, func(r *resolution) error {
 		if err := b.signer.Verify(in.ConfirmationToken, r.claims(), b.opts.Now()); err != nil {
 			return &mcp.Error{Code: mcp.CodeConflict, Message: "The confirmation token is no longer good.", Hint: "Retry the resolution.", Cause: err}
 		}
@@ -144,8 +147,8 @@ func (b *Backend) Confirm(_ context.Context, _ model.Call, in model.ConfirmInput
 
 // Retry implements [model.Backend]. The answers are added to the query, and the
 // resolution keeps its id.
-func (b *Backend) Retry(_ context.Context, _ model.Call, in model.RetryInput, seen model.Seen) (model.ResolutionOutput, error) {
-	return b.update(in.ResolutionID, seen, func(r *resolution) error {
+func (b *Backend) Retry(_ context.Context, call model.Call, in model.RetryInput, seen model.Seen) (model.ResolutionOutput, error) {
+	return b.update(call, in.ResolutionID, seen, func(r *resolution) error {
 		next, words := r.Request, []string{string(r.Request.Query)}
 		for _, a := range in.RefinementAnswers {
 			words = append(words, string(a.Answer))
@@ -165,8 +168,8 @@ func (b *Backend) Retry(_ context.Context, _ model.Call, in model.RetryInput, se
 }
 
 // Cancel implements [model.Backend].
-func (b *Backend) Cancel(_ context.Context, _ model.Call, in model.CancelInput, seen model.Seen) (model.Resolution, error) {
-	out, err := b.update(in.ResolutionID, seen, func(r *resolution) error {
+func (b *Backend) Cancel(_ context.Context, call model.Call, in model.CancelInput, seen model.Seen) (model.Resolution, error) {
+	out, err := b.update(call, in.ResolutionID, seen, func(r *resolution) error {
 		now := &r.Output.Resolution
 		now.State, now.StateReasonCode, r.Output.Review = contracts.StateCancelled, in.ReasonCode, nil
 		if in.ReasonCode == "" {

@@ -101,3 +101,16 @@ func TestFlagsSeeTheCaller(t *testing.T) {
 	require.Equal(t, mcp.CodeDisabled, mcp.Refusal(flags.Require(t.Context(), mcp.Caller{Subject: "bob"}, "beta")).Code)
 	require.ErrorIs(t, flags.Require(t.Context(), mcp.Caller{Subject: "eve"}, "beta"), cause)
 }
+
+func TestAChallengeWithoutAToken(t *testing.T) {
+	require.Equal(t, "Bearer", mcp.Challenge{NoToken: true}.Header())
+	result, _ := newHost(t, mcp.Options{ResourceMetadata: "https://h/m"}, notes(noteSteps{})).note(mcp.Caller{}, `{}`)
+	require.Equal(t, `Bearer scope="base write", resource_metadata="https://h/m"`, result.Refusal.Challenge.Header())
+	require.Contains(t, result.Meta.Authenticate[0], `error="invalid_token", error_description=`)
+}
+
+func TestAChallengeNeverAsksForOfflineAccess(t *testing.T) {
+	result, _ := newHost(t, mcp.Options{}, notes(noteSteps{})).note(mcp.Caller{Subject: "ada", Scopes: []string{"offline_access"}}, `{}`)
+	require.Equal(t, []string{"base", "write"}, result.Refusal.Challenge.Scopes)
+	require.Equal(t, `Bearer scope="a"`, mcp.Challenge{NoToken: true, Scopes: []string{"offline_access", "a"}}.Header())
+}

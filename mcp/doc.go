@@ -9,14 +9,14 @@
 //
 // The host verifies who is calling and passes that [Caller]. The [Registry]
 // decides access, parses the arguments, runs the handler, checks its output and
-// builds the result. What it returns marshals to the protocol's JSON, so an
-// adapter to an SDK is a page of code.
+// builds the result. The modules under mcp/contrib serve a registry through an SDK.
 //
 // A handler refuses by returning an [*Error]. Any other error, a panic or an
 // invalid output reaches the client as REQUEST_UNAVAILABLE in fixed words, and
 // only [Options.Observe] sees the cause.
 //
-// Tools come in families, which the sub-packages model, legacy, catalog and
-// action provide. Only the author of a new family needs [Contract], [Steps] and
-// [NewTool]; a host's own tools are simpler as actions.
+// Tools are registered in groups, each a [Family]. The sub-packages model, legacy,
+// catalog and action provide ready ones, and [ToolFunc] makes a tool of your own
+// from a typed function. Only the author of a family with rules of its own needs
+// [Contract], [Steps] and [NewTool].
 package mcp

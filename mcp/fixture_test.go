@@ -90,3 +90,11 @@ func toJSON[T any](t *testing.T, v T) string {
 	require.NoError(t, err)
 	return string(data)
 }
+
+// descriptor returns that of the first tool.
+func (h *host) descriptor() mcp.Descriptor {
+	h.t.Helper()
+	all, err := h.Descriptors()
+	require.NoError(h.t, err)
+	return all[0]
+}

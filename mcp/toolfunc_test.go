@@ -16,7 +16,7 @@ import (
 
 type keyedIn struct {
 	Key   mcp.IdempotencyKey `json:"key"`
-	Count int                `json:"count,omitzero" default:"1"`
+	Count int                `json:"count,omitzero" minimum:"1" default:"1"`
 }
 
 func funcFamily[In any](opts *mcp.ToolOptions, fn func(context.Context, *mcp.Call, In) (noteOut, error)) mcp.Family {
@@ -89,7 +89,7 @@ func TestToolFuncRunsOncePerKey(t *testing.T) {
 	require.Equal(t, mcp.Details{Operation: operations[0]}, event.Details)
 	again, event := h.note(writer(), `{"count":1.0,"key":"k"}`)
 	require.Equal(t, first, again)
-	require.Equal(t, mcp.Details{Operation: operations[0], Replayed: true}, event.Details)
+	require.Equal(t, mcp.Details{Replayed: true}, event.Details)
 
 	_, event = h.note(writer(), `{"key":"k","count":2}`)
 	require.Equal(t, mcp.CodeConflict, event.Code)

@@ -19,6 +19,9 @@ require (
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
 	github.com/jackc/puddle/v2 v2.2.3 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
+	github.com/assetmcp/assetmcp/mcp/contrib/gosdk v0.0.0
+	github.com/assetmcp/assetmcp/mcp/contrib/mcpgo v0.0.0
+	github.com/assetmcp/assetmcp/mcp/contrib/mcphttp v0.0.0
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
@@ -31,3 +34,9 @@ require (
 )
 
 replace github.com/assetmcp/assetmcp => ../
+
+replace github.com/assetmcp/assetmcp/mcp/contrib/gosdk => ../mcp/contrib/gosdk
+
+replace github.com/assetmcp/assetmcp/mcp/contrib/mcpgo => ../mcp/contrib/mcpgo
+
+replace github.com/assetmcp/assetmcp/mcp/contrib/mcphttp => ../mcp/contrib/mcphttp

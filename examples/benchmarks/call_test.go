@@ -8,8 +8,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
-	"github.com/assetmcp/assetmcp/examples/gosdk/adapter"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -38,6 +38,12 @@ func newRegistry(b *testing.B) (*mcp.Registry, model.SearchOutput) {
 	return reg, found
 }
 
+func newServer(reg *mcp.Registry, caller mcp.Caller) *sdk.Server {
+	server := sdk.NewServer(implementation, nil)
+	gosdk.Register(server, reg, func(context.Context) mcp.Caller { return caller }, nil)
+	return server
+}
+
 // BenchmarkCall makes a search with five matches through the SDK's in-memory
 // client: against our registry, and against the SDK's generic AddTool with the
 // same schemas. Both send the output as structured content and as text.
@@ -45,7 +51,7 @@ func BenchmarkCall(b *testing.B) {
 	reg, found := newRegistry(b)
 	caller := mcptest.Caller("ada")
 	b.Run("assetmcp", func(b *testing.B) {
-		callThrough(b, adapter.NewServer(implementation, reg, func(context.Context, sdk.Request) mcp.Caller { return caller }))
+		callThrough(b, newServer(reg, caller))
 	})
 	b.Run("go-sdk", func(b *testing.B) {
 		server, d := sdk.NewServer(implementation, nil), model.Definitions()[1].Descriptor()

@@ -20,6 +20,7 @@ import (
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
 	"github.com/assetmcp/assetmcp/mcp/action/items"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
@@ -44,7 +45,9 @@ func main() {
 			}
 			return []mcp.Family{actions.Tools()}, nil
 		},
-		Routes: func(mux *http.ServeMux, caller func(*http.Request) mcp.Caller) { mount(mux, actions, caller) },
+		Routes: func(mux *http.ServeMux, gate *mcphttp.Gate) {
+			mux.Handle("/", gate.Protect(mcphttp.Actions(actions, mcphttp.Caller)))
+		},
 	}.Main()
 }
 

@@ -16,11 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/assetmcp/assetmcp/examples/gosdk/adapter"
 	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/examples/internal/hosttest"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m, main) }
@@ -182,12 +183,10 @@ func serveFaulty(t *testing.T) (origin string) {
 	require.NoError(t, err)
 	reg, err := mcp.NewRegistry(nil, actions.Tools())
 	require.NoError(t, err)
-	var tokens host.Tokens
-	for _, caller := range []mcp.Caller{local, {Subject: "guest"}, {Subject: "root", Superuser: true}} {
-		tokens.Add(caller.Subject, caller)
-	}
+	callers := map[string]mcp.Caller{"local": local, "guest": {Subject: "guest"}, "root": {Subject: "root", Superuser: true}}
 
-	server := adapter.NewServer(&sdk.Implementation{Name: "test", Version: "1"}, reg, func(ctx context.Context, _ sdk.Request) mcp.Caller { return host.Caller(ctx) })
+	server := sdk.NewServer(&sdk.Implementation{Name: "test", Version: "1"}, nil)
+	gosdk.Register(server, reg, mcphttp.Caller, nil)
 	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 			ctx, cancel := impatient(ctx)
@@ -195,14 +194,14 @@ func serveFaulty(t *testing.T) (origin string) {
 			return next(ctx, method, req)
 		}
 	})
-	gate, err := host.Gate("http://127.0.0.1", reg, tokens.Verify,
-		sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{Stateless: true}))
+	gate, err := mcphttp.NewGate(reg, mcphttp.Options{
+		Resource: "http://127.0.0.1" + host.Path,
+		Verify:   func(_ context.Context, token string) (mcp.Caller, error) { return callers[token], nil },
+	})
 	require.NoError(t, err)
 	handler := http.NewServeMux()
-	handler.Handle("/", gate)
-	mount(handler, actions, func(r *http.Request) mcp.Caller {
-		return tokens.Verify(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
-	})
+	gate.Mount(handler, gosdk.NewHandler(server, mcphttp.Caller, nil))
+	handler.Handle("/", gate.Protect(mcphttp.Actions(actions, mcphttp.Caller)))
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := impatient(r.Context())
 		defer cancel()

@@ -259,10 +259,10 @@ func (c *soakClient) reviewed(tool string, args []byte) (json.RawMessage, error)
 		return nil, err
 	}
 	var previews review.Images
-	if len(result.Content) != len(previews) {
+	if len(result.Content) != len(previews)+1 {
 		return nil, fmt.Errorf("no review: %.300s", result.Content[0].Text)
 	}
-	for i, image := range result.Content {
+	for i, image := range result.Content[:len(previews)] {
 		previews[i] = image.Data
 	}
 	_, err = model.ReviewResult(tool, result.StructuredContent, previews)

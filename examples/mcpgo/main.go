@@ -12,8 +12,9 @@ import (
 
 	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/examples/internal/sample"
-	"github.com/assetmcp/assetmcp/examples/mcpgo/adapter"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcpgo"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 func main() { sample.Program(transports{}).Main() }
@@ -24,12 +25,17 @@ func (transports) ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp
 	return server.NewStdioServer(newServer(reg, func(context.Context) mcp.Caller { return caller })).Listen(ctx, in, out)
 }
 
-func (transports) Handler(reg *mcp.Registry) http.Handler {
-	return server.NewStreamableHTTPServer(newServer(reg, host.Caller), server.WithStateLess(true))
+func (transports) Handler(reg *mcp.Registry, sessions bool) http.Handler {
+	s := newServer(reg, mcphttp.Caller)
+	if sessions {
+		owner := func(r *http.Request) string { return mcphttp.Caller(r.Context()).Subject }
+		return server.NewStreamableHTTPServer(s, server.WithStateful(true), server.WithSessionOwner(owner), server.WithSessionIdleTTL(host.SessionTimeout))
+	}
+	return server.NewStreamableHTTPServer(s, server.WithStateLess(true))
 }
 
 func newServer(reg *mcp.Registry, caller func(context.Context) mcp.Caller) *server.MCPServer {
-	s := server.NewMCPServer("assetmcp-mcpgo", "0.1.0", server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
-	adapter.Register(s, reg, caller)
+	s := server.NewMCPServer("assetmcp-mcpgo", "0.1.0")
+	mcpgo.Register(s, reg, caller, nil)
 	return s
 }

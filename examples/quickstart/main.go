@@ -16,9 +16,9 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
-	"github.com/assetmcp/assetmcp/examples/gosdk/adapter"
 	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
@@ -35,7 +35,7 @@ func main() {
 
 // newHost is all that a host does. A real one has a backend of its own, and
 // takes the caller from a verified token.
-func newHost(backend model.Backend, caller func(context.Context, sdk.Request) mcp.Caller) (*sdk.Server, error) {
+func newHost(backend model.Backend, caller func(context.Context) mcp.Caller) (*sdk.Server, error) {
 	reg, err := mcp.NewRegistry(nil, model.Tools(backend, model.Options{
 		Flags:   mcp.FlagsOn(contracts.FlagUnifiedAssets, contracts.FlagPVOX),
 		Replays: idempotency.NewMemoryStore(nil),
@@ -43,11 +43,13 @@ func newHost(backend model.Backend, caller func(context.Context, sdk.Request) mc
 	if err != nil {
 		return nil, err
 	}
-	return adapter.NewServer(&sdk.Implementation{Name: "studio", Version: "1.0.0"}, reg, caller), nil
+	server := sdk.NewServer(&sdk.Implementation{Name: "studio", Version: "1.0.0"}, nil)
+	gosdk.Register(server, reg, caller, nil)
+	return server, nil
 }
 
 func run(ctx context.Context, out io.Writer, dir string) error {
-	host, err := newHost(mcptest.NewBackend(nil), func(context.Context, sdk.Request) mcp.Caller { return mcptest.Caller("local") })
+	host, err := newHost(mcptest.NewBackend(nil), func(context.Context) mcp.Caller { return mcptest.Caller("local") })
 	if err != nil {
 		return err
 	}

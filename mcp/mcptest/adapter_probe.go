@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/assetmcp/assetmcp/contracts"
@@ -207,12 +208,26 @@ func (p *adapterProbe) call(ctx context.Context, caller mcp.Caller, name string,
 	case !adapterSame(got["structuredContent"], want.StructuredContent):
 		err = fmt.Errorf("structuredContent is %.100q, not %.100q", got["structuredContent"], want.StructuredContent)
 	default:
-		err = adapterSameBlocks(got["content"], want.Content, "type", "text", "mimeType", "data")
+		err = adapterSameContent(got["content"], want)
 	}
 	if err != nil {
 		return fmt.Errorf("%s as %q: %w", name, caller.Subject, err)
 	}
 	return nil
+}
+
+// adapterSameContent lets an adapter add the structured content as text after images.
+func adapterSameContent(list json.RawMessage, want mcp.Result) error {
+	var got []adapterObject
+	_ = json.Unmarshal(list, &got) // anything else has no blocks
+	if n := len(want.Content); len(got) == n+1 && want.Content[n-1].Type == mcp.ContentImage {
+		text := got[n].text("text")
+		if !adapterSame([]byte(text), want.StructuredContent) {
+			return errors.New("the block after the images is not the structured content as text")
+		}
+		want.Content = append(slices.Clip(want.Content), mcp.Content{Type: mcp.ContentText, Text: text})
+	}
+	return adapterSameBlocks(list, want.Content, "type", "text", "mimeType", "data")
 }
 
 // adapterSameBlocks compares a list of content with want, in the given keys.

@@ -9,9 +9,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assetmcp/assetmcp/examples/gosdk/adapter"
 	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 // New returns the transports of a server with that name.
@@ -20,14 +21,16 @@ func New(name string) host.SDK { return transports{&sdk.Implementation{Name: nam
 type transports struct{ impl *sdk.Implementation }
 
 func (t transports) ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, in io.ReadCloser, out io.WriteCloser) error {
-	server := adapter.NewServer(t.impl, reg, func(context.Context, sdk.Request) mcp.Caller { return caller })
+	server := sdk.NewServer(t.impl, nil)
+	gosdk.Register(server, reg, func(context.Context) mcp.Caller { return caller }, nil)
 	return server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
 }
 
-func (t transports) Handler(reg *mcp.Registry) http.Handler {
-	// Only a stateless server gives each call the context of its own request.
-	// With sessions, every call would have the caller who opened the session.
-	server := adapter.NewServer(t.impl, reg, func(ctx context.Context, _ sdk.Request) mcp.Caller { return host.Caller(ctx) })
-	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
-		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
+func (t transports) Handler(reg *mcp.Registry, sessions bool) http.Handler {
+	server := sdk.NewServer(t.impl, nil)
+	gosdk.Register(server, reg, mcphttp.Caller, nil)
+	if sessions {
+		return gosdk.NewHandler(server, mcphttp.Caller, &sdk.StreamableHTTPOptions{SessionTimeout: host.SessionTimeout})
+	}
+	return gosdk.NewHandler(server, mcphttp.Caller, nil)
 }

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 // An SDK puts a registry on a transport.
@@ -28,9 +29,10 @@ type SDK interface {
 	// ServeStream serves one caller, a message to a line, until in or ctx ends.
 	ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp.Caller, in io.ReadCloser, out io.WriteCloser) error
 
-	// Handler returns stateless streamable HTTP that takes each request's
-	// caller from [Caller].
-	Handler(reg *mcp.Registry) http.Handler
+	// Handler returns streamable HTTP that takes each request's caller from
+	// [mcphttp.Caller]. With sessions, clients of the older protocol get one,
+	// which they need in order to be asked a question.
+	Handler(reg *mcp.Registry, sessions bool) http.Handler
 }
 
 // A Program is an example host.
@@ -48,9 +50,31 @@ type Program struct {
 	// when serving has.
 	Families func(context.Context) ([]mcp.Family, error)
 
+	// Review, if set, gives the program the flags -card and -approval, and has
+	// their values by the time that Families runs.
+	Review *Review
+
+	// Options, if set, changes the registry's options, after Families. They
+	// already hold the values of the flags, and an observer that logs failures.
+	Options func(*mcp.Options)
+
+	// Gate, if set, changes the gate's options under -http. If it sets Verify,
+	// the host takes no tokens of its own.
+	Gate func(context.Context, *mcphttp.Options) error
+
 	// Routes, if set, adds the program's own routes under -http, after Families.
-	// caller gives the holder of a request's token, or the anonymous caller.
-	Routes func(mux *http.ServeMux, caller func(*http.Request) mcp.Caller)
+	// Those that need a token go through the gate's Protect.
+	Routes func(*http.ServeMux, *mcphttp.Gate)
+
+	// Close, if set, runs when serving has ended, if Families succeeded. The
+	// context that Families got is still live.
+	Close func()
+}
+
+// Review says how a person takes part in confirming a model.
+type Review struct {
+	Card     bool // clients show the review card
+	Approval bool // a confirm runs only after the person accepts it
 }
 
 // ErrDone is what Families returns to end the program well, without serving.
@@ -83,6 +107,10 @@ func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error
 	flags.StringVar(&web.origin, "origin", "", "with -http behind a proxy, the `URL` that clients use, such as https://assets.example.com")
 	flags.BoolVar(&opts.Portable, "portable", false, "list the tools in the form that every client accepts")
 	flags.BoolVar(&opts.Repair, "repair", false, "mend the slips that models make in arguments")
+	if p.Review != nil {
+		flags.BoolVar(&p.Review.Card, "card", false, "have clients show a card on which a person reviews each candidate")
+		flags.BoolVar(&p.Review.Approval, "approval", false, "ask the person, through the client, before confirming a candidate")
+	}
 	if p.Flags != nil {
 		p.Flags(flags)
 	}
@@ -107,6 +135,12 @@ func (p Program) Run(ctx context.Context, args []string, stderr io.Writer) error
 	} else if err != nil {
 		return err
 	}
+	if p.Close != nil {
+		defer p.Close()
+	}
+	if p.Options != nil {
+		p.Options(opts)
+	}
 	if web.addr != "" {
 		return p.serveHTTP(ctx, web, opts, families, stderr)
 	}
@@ -126,7 +160,7 @@ func Observer(log *slog.Logger) func(context.Context, mcp.Event) {
 		if len(e.Repairs) > 0 {
 			log.InfoContext(ctx, "repaired", "tool", e.Tool, "changes", e.Repairs)
 		}
-		if e.Cause != nil {
+		if e.Code == mcp.CodeUnavailable || e.Code == mcp.CodeOutcomeUnknown {
 			log.ErrorContext(ctx, "failed", "method", e.Method, "tool", e.Tool, "code", e.Code, "cause", e.Cause)
 		}
 	}

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +13,14 @@ import (
 	"time"
 
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
+
+// Path is where a host serves the protocol.
+const Path = "/mcp"
+
+// SessionTimeout is how long a host keeps a session that nobody uses.
+const SessionTimeout = 30 * time.Minute
 
 type webFlags struct{ addr, tokens, origin string }
 
@@ -23,38 +29,39 @@ func (p Program) serveHTTP(ctx context.Context, web webFlags, opts *mcp.Options,
 	if u, err := url.Parse(origin); origin != "" && (err != nil || origin != "https://"+u.Host && origin != "http://"+u.Host) {
 		return errors.New("-origin takes a scheme and a host alone, such as https://assets.example.com")
 	}
-	tokens := new(Tokens)
-	if web.tokens != "" {
-		if err := tokens.load(web.tokens); err != nil {
-			return err
-		}
-	}
 	listener, err := listen(web.addr)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	local := "http://" + listener.Addr().String()
-	origin = cmp.Or(origin, local)
 
-	opts.ResourceMetadata = origin + MetadataPath
+	gateOpts := mcphttp.Options{Resource: cmp.Or(origin, local) + Path}
+	if p.Gate != nil {
+		if err := p.Gate(ctx, &gateOpts); err != nil {
+			return err
+		}
+	}
+	if gateOpts.Verify == nil {
+		if gateOpts.Verify, err = ownTokens(web.tokens, p.Local, stderr); err != nil {
+			return err
+		}
+	} else if web.tokens != "" {
+		return errors.New("-tokens cannot be used beside another source of tokens")
+	}
+	opts.ResourceMetadata = mcphttp.MetadataURL(gateOpts.Resource)
 	reg, err := mcp.NewRegistry(opts, families...)
 	if err != nil {
 		return err
 	}
-	gate, err := Gate(origin, reg, tokens.Verify, p.SDK.Handler(reg))
+	gate, err := mcphttp.NewGate(reg, gateOpts)
 	if err != nil {
 		return err
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/", gate)
+	gate.Mount(mux, p.SDK.Handler(reg, p.Review != nil && p.Review.Approval))
 	if p.Routes != nil {
-		p.Routes(mux, func(r *http.Request) mcp.Caller { return tokens.Verify(bearerToken(r)) })
-	}
-	if web.tokens == "" {
-		token := rand.Text()
-		tokens.Add(token, p.Local)
-		fmt.Fprintln(stderr, "bearer token:", token)
+		p.Routes(mux, gate)
 	}
 	fmt.Fprintln(stderr, "serving", local+Path)
 	return serve(ctx, listener, mux)
@@ -89,5 +96,8 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	return server.Shutdown(grace)
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return nil // a client's stream of notifications never ends by itself
 }

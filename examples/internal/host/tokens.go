@@ -1,30 +1,37 @@
 package host
 
 import (
+	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"sync"
+	"io"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
-// Tokens is a table of bearer tokens, where a real host would verify those of
-// its authorization server. The zero value is empty.
-type Tokens struct {
-	callers sync.Map // by the token's hash, so that timing tells nothing of a token
+// ownTokens returns a verifier for the tokens in the named file. Without a file
+// it makes one token for local, and prints it.
+func ownTokens(name string, local mcp.Caller, stderr io.Writer) (func(context.Context, string) (mcp.Caller, error), error) {
+	t := tokens{}
+	if name != "" {
+		return t.verify, t.load(name)
+	}
+	token := rand.Text()
+	t.add(token, local)
+	fmt.Fprintln(stderr, "bearer token:", token)
+	return t.verify, nil
 }
 
-// Add makes token stand for caller.
-func (t *Tokens) Add(token string, caller mcp.Caller) {
-	t.callers.Store(sha256.Sum256([]byte(token)), caller)
-}
+// tokens holds callers by the hash of their token, so that timing tells nothing of one.
+type tokens map[[sha256.Size]byte]mcp.Caller
 
-// Verify returns the holder of token, or the anonymous caller.
-func (t *Tokens) Verify(token string) mcp.Caller {
-	held, _ := t.callers.Load(sha256.Sum256([]byte(token)))
-	caller, _ := held.(mcp.Caller)
-	return caller
+func (t tokens) add(token string, caller mcp.Caller) { t[sha256.Sum256([]byte(token))] = caller }
+
+// verify returns the anonymous caller for a token that is not in the table.
+func (t tokens) verify(_ context.Context, token string) (mcp.Caller, error) {
+	return t[sha256.Sum256([]byte(token))], nil
 }
 
 type tokenFile struct {
@@ -40,7 +47,7 @@ type grant struct {
 	Superuser    bool     `json:"superuser,omitzero" default:"false"`
 }
 
-func (t *Tokens) load(name string) error {
+func (t tokens) load(name string) error {
 	data, err := ReadText(name)
 	if err != nil {
 		return err
@@ -50,7 +57,7 @@ func (t *Tokens) load(name string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	for _, g := range file.Tokens {
-		t.Add(g.Token, mcp.Caller{Subject: g.Subject, TokenID: g.ID, Scopes: g.Scopes, Capabilities: g.Capabilities, Superuser: g.Superuser})
+		t.add(g.Token, mcp.Caller{Subject: g.Subject, TokenID: g.ID, Scopes: g.Scopes, Capabilities: g.Capabilities, Superuser: g.Superuser})
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func (c commands) testStdio(t *testing.T) {
 	names, body := s.list(t)
 	assert.Subset(t, names, []string{model.ToolSearch, model.ToolRebuild})
 	assert.Contains(t, body, `"$defs"`)
-	assert.Len(t, s.call(t, model.ToolResolve, string(mcptest.JSON(mcptest.ResolveInput()))).Content, 4)
+	assert.Len(t, s.call(t, model.ToolResolve, string(mcptest.JSON(mcptest.ResolveInput()))).Content, 5, "four images and the text")
 	assert.ErrorContains(t, s.call(t, model.ToolSearch, searchWithSlip).Refusal, "INVALID_ARGUMENTS")
 
 	require.NoError(t, s.session.Close())
@@ -117,7 +117,7 @@ func (c commands) testHTTP(t *testing.T) {
 	var challenge *mcptest.HTTPChallenge
 	require.ErrorAs(t, err, &challenge)
 	assert.Equal(t, http.StatusUnauthorized, challenge.Status)
-	metadataURL := strings.TrimSuffix(url, host.Path) + host.MetadataPath
+	metadataURL := strings.TrimSuffix(url, host.Path) + "/.well-known/oauth-protected-resource/mcp"
 	assert.Contains(t, challenge.Header, `resource_metadata="`+metadataURL+`"`)
 	resp, err := http.Get(metadataURL)
 	require.NoError(t, err)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp/mcphttptest"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
@@ -61,46 +62,51 @@ func Conformance(t *testing.T, sdk host.SDK, client Client) {
 		})
 	})
 	run("http", func(t *testing.T, reg *mcp.Registry) mcptest.AdapterClient {
-		web := newWebHost(t, sdk, reg)
+		url, token := Web(t, reg, sdk.Handler(reg, false))
 		return newSessions(t, func(caller mcp.Caller, w *wire) (Session, error) {
-			return client.HTTP(t.Context(), web.url, w.client(web.token(caller)))
+			return client.HTTP(t.Context(), url, w.client(token(caller)))
 		})
 	})
-	run("http, older protocol", func(t *testing.T, reg *mcp.Registry) mcptest.AdapterClient { return newWebHost(t, sdk, reg) })
+	for name, c := range map[string]struct {
+		protocol string
+		sessions bool
+	}{
+		"http, older protocol":           {"2025-11-25", false},
+		"http, older protocol, sessions": {"2025-11-25", true},
+		"http, newer protocol, sessions": {"2026-07-28", true},
+	} {
+		run(name, func(t *testing.T, reg *mcp.Registry) mcptest.AdapterClient {
+			url, token := Web(t, reg, sdk.Handler(reg, c.sessions))
+			return &mcphttptest.Client{URL: url, Protocol: c.protocol, Token: token}
+		})
+	}
 }
 
-// A webHost is an SDK's handler behind the gate. As a client it uses [Post].
-type webHost struct {
-	url    string
-	tokens host.Tokens
-}
-
-func newWebHost(t *testing.T, sdk host.SDK, reg *mcp.Registry) *webHost {
-	h := new(webHost)
-	gate, err := host.Gate("https://assets.example.com", reg, h.tokens.Verify, sdk.Handler(reg))
+// Web serves an SDK's handler behind a gate until the test ends. It returns the
+// URL, and a function that makes a token for any caller.
+func Web(t *testing.T, reg *mcp.Registry, handler http.Handler) (url string, token func(mcp.Caller) string) {
+	var callers sync.Map
+	gate, err := mcphttp.NewGate(reg, mcphttp.Options{
+		Resource: "https://assets.example.com" + host.Path,
+		Verify: func(_ context.Context, token string) (mcp.Caller, error) {
+			held, _ := callers.Load(token)
+			caller, _ := held.(mcp.Caller)
+			return caller, nil
+		},
+	})
 	require.NoError(t, err)
-	server := httptest.NewServer(gate)
-	t.Cleanup(server.Close)
-	h.url = server.URL + host.Path
-	return h
-}
-
-func (h *webHost) token(caller mcp.Caller) string {
-	if caller.IsAnonymous() {
-		return ""
+	mux := http.NewServeMux()
+	gate.Mount(mux, handler)
+	server := httptest.NewServer(mux)
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	return server.URL + host.Path, func(caller mcp.Caller) string {
+		if caller.IsAnonymous() {
+			return ""
+		}
+		token := rand.Text()
+		callers.Store(token, caller)
+		return token
 	}
-	token := rand.Text()
-	h.tokens.Add(token, caller)
-	return token
-}
-
-func (h *webHost) Send(ctx context.Context, caller mcp.Caller, method string, params json.RawMessage) (json.RawMessage, error) {
-	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params)
-	reply, err := Post(ctx, http.DefaultClient, h.url, h.token(caller), body)
-	if reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden {
-		return nil, &mcptest.HTTPChallenge{Status: reply.Status, Header: reply.Challenge}
-	}
-	return reply.Body, err
 }
 
 // sessions is a client for the adapter suite, with one session for each caller.

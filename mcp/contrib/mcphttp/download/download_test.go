@@ -21,7 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts"
-	"github.com/assetmcp/assetmcp/examples/download"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp/download"
 )
 
 const secret, file = "s3cr3t", "0123456789"

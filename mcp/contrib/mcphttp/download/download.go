@@ -1,5 +1,4 @@
-// Package download is a recipe for fetching an attachment from a URL that a
-// caller chose. Copy it into your host.
+// Package download fetches an attachment from a URL that a caller chose.
 //
 //	n, err := download.Fetch(ctx, file, downloadURL, nil)
 //
@@ -44,13 +43,14 @@ var (
 
 const maxRedirects = 3
 
-// Options bounds a download. A zero field takes its default.
+// Options bound a download. A zero field takes its default.
 type Options struct {
-	MaxBytes int64          // default 100 MiB
-	Timeout  time.Duration  // for all of it, redirects and body too; default 1 minute
-	RootCAs  *x509.CertPool // default the system's
+	MaxBytes int64          // the largest file; the default is 100 MiB
+	Timeout  time.Duration  // for all of it, redirects and body too; the default is a minute
+	RootCAs  *x509.CertPool // the certificates to trust; the default is the system's
 
-	// Allow replaces the address test, [contracts.IsPublicAddr].
+	// Allow reports whether a connection to an address may be made. The default
+	// allows those that [contracts.IsPublicAddr] calls public.
 	Allow func(netip.AddrPort) bool
 }
 

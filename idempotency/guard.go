@@ -40,7 +40,8 @@ func NewGuard(store Store, opts *Options) (*Guard, error) {
 // If run returns [Unchanged](err), the key is free again and Do returns err.
 // Any other error of run is returned wrapped in [ErrOutcomeUnknown], so test
 // for that first. A panic marks the run as failed and carries on up the stack.
-// A result is returned even if it could not be stored.
+// A result is returned even if it could not be stored within
+// [Options.StoreTimeout].
 //
 // A new key may meet [ErrQuota]. Any other error means that the store failed,
 // ctx ended, or key or fp is incomplete; run was then not called.
@@ -58,37 +59,74 @@ func (g *Guard) Do(ctx context.Context, key Key, fp Fingerprint, run func(contex
 	for mayRecover := g.opts.Recover != nil; ; mayRecover = false {
 		// Counted from before the claim, the deadline always falls inside the lease.
 		deadline := time.Now().Add(g.opts.HandlerTimeout)
-		held, age, err := g.claim(ctx, key, mine)
-		switch {
-		case err != nil:
+		held, age, err := g.claim(ctx, key, mine, g.opts.Quota)
+		if err != nil {
 			return nil, false, err
-		case held.Operation == mine.Operation:
+		}
+		if held.Operation == mine.Operation {
 			result, err := g.runClaimed(ctx, key, mine, deadline, run)
 			return result, false, err
-		case held.Fingerprint != fp:
-			return nil, false, ErrConflict
-		case held.State == StateDone:
-			return held.Result, true, nil
-		case held.State == StateClaimed && age < g.opts.Lease:
-			return nil, false, &InProgressError{RetryAfter: retryAfter(age, g.opts.Lease)}
-		case !mayRecover || held.Operation == "":
-			return nil, false, ErrOutcomeUnknown
 		}
-		if result, happened, err := g.settle(ctx, key, held); happened || err != nil {
-			return result, happened, err
+		if result, found, err := g.answer(ctx, key, fp, held, age, mayRecover); found || err != nil {
+			return result, found, err
 		}
 	}
 }
 
+// Lookup answers as [Guard.Do] does when the store has a live record of key. When
+// it has none, found is false and the key stays free. Lookup is for a caller that
+// may have an earlier result but may not start a run, or not yet.
+func (g *Guard) Lookup(ctx context.Context, key Key, fp Fingerprint) (result []byte, found bool, err error) {
+	probe := Record{State: StateClaimed, Fingerprint: fp, Operation: OperationID(rand.Text())}
+	if err := errors.Join(key.check(), probe.check()); err != nil {
+		return nil, false, err
+	}
+	for mayRecover := g.opts.Recover != nil; ; mayRecover = false {
+		// Under a quota of zero, a store gives the record that it has and makes none.
+		held, age, err := g.claim(ctx, key, probe, 0)
+		switch {
+		case errors.Is(err, ErrQuota):
+			return nil, false, nil
+		case err != nil:
+			return nil, false, err
+		case held.Operation == probe.Operation: // this store took zero for no limit
+			return nil, false, g.free(ctx, key, probe)
+		}
+		if result, found, err := g.answer(ctx, key, fp, held, age, mayRecover); found || err != nil {
+			return result, found, err
+		}
+	}
+}
+
+// answer says what an earlier call's record means for this one. With neither a
+// result nor an error, the key is worth another look.
+func (g *Guard) answer(ctx context.Context, key Key, fp Fingerprint, held Record, age time.Duration, mayRecover bool) (result []byte, found bool, err error) {
+	if held.Fingerprint != fp {
+		return nil, false, ErrConflict
+	}
+	if g.opts.OnRepeat != nil {
+		g.opts.OnRepeat(ctx, key, held.Operation)
+	}
+	switch {
+	case held.State == StateDone:
+		return held.Result, true, nil
+	case held.State == StateClaimed && age < g.opts.Lease:
+		return nil, false, &InProgressError{RetryAfter: retryAfter(age, g.opts.Lease)}
+	case !mayRecover || held.Operation == "":
+		return nil, false, ErrOutcomeUnknown
+	}
+	return g.settle(ctx, key, held)
+}
+
 // claim offers mine to the store and returns the record that key then has.
-func (g *Guard) claim(ctx context.Context, key Key, mine Record) (held Record, age time.Duration, err error) {
+func (g *Guard) claim(ctx context.Context, key Key, mine Record, quota int) (held Record, age time.Duration, err error) {
 	if err := ctx.Err(); err != nil {
 		return Record{}, 0, err
 	}
 	// A claim cut off by its caller could still land, with nobody to run it.
 	storeCtx, cancel := g.storeContext(ctx)
 	defer cancel()
-	entry, err := g.store.Claim(storeCtx, Claim{Key: key, Record: mine.encode(), Quota: g.opts.Quota, Retention: g.opts.Retention})
+	entry, err := g.store.Claim(storeCtx, Claim{Key: key, Record: mine.encode(), Quota: quota, Retention: g.opts.Retention})
 	if errors.Is(err, ErrQuota) {
 		return Record{}, 0, err
 	}
@@ -124,8 +162,7 @@ func (g *Guard) runClaimed(ctx context.Context, key Key, mine Record, deadline t
 	return result, nil
 }
 
-// settle asks the host what became of held's run, and records the answer. With
-// neither a result nor an error, the key is worth another look.
+// settle asks the host what became of held's run, and records the answer.
 func (g *Guard) settle(ctx context.Context, key Key, held Record) (result []byte, happened bool, err error) {
 	recoverCtx, cancel := context.WithTimeout(ctx, g.opts.HandlerTimeout)
 	defer cancel()
@@ -135,27 +172,39 @@ func (g *Guard) settle(ctx context.Context, key Key, held Record) (result []byte
 		g.write(ctx, key, held.encode(), held.ended(StateDone, result))
 		return result, true, nil
 	case err == nil && outcome == NothingHappened:
-		if err := g.swap(ctx, key, held.encode(), nil); err != nil {
-			return nil, false, fmt.Errorf("idempotency: freeing the key: %w", err)
-		}
-		return nil, false, nil
+		return nil, false, g.free(ctx, key, held)
 	}
 	return nil, false, outcomeUnknown(err)
+}
+
+func (g *Guard) free(ctx context.Context, key Key, held Record) error {
+	if err := g.swap(ctx, key, held.encode(), nil); err != nil {
+		return fmt.Errorf("idempotency: freeing the key: %w", err)
+	}
+	return nil
 }
 
 // swap replaces prev with next. Every record names its operation, so finding
 // something else is no error: the key has been settled or claimed anew, and a
 // late writer must leave it alone.
+//
+// A database that restarts should cost neither a result nor a key, so swap keeps
+// trying until the store's time is up. Repeating a swap that landed changes nothing.
 func (g *Guard) swap(ctx context.Context, key Key, prev, next []byte) error {
 	ctx, cancel := g.storeContext(ctx)
 	defer cancel()
-	err := g.store.Swap(ctx, key, prev, next)
-	if err != nil && ctx.Err() == nil {
-		// A connection that died during the run should not cost its result, and
-		// repeating a swap that did land changes nothing.
-		err = g.store.Swap(ctx, key, prev, next)
+	longest := max(time.Millisecond, min(g.opts.StoreTimeout/10, 500*time.Millisecond))
+	for pause := time.Millisecond; ; pause = min(2*pause, longest) {
+		err := g.store.Swap(ctx, key, prev, next)
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(pause):
+		}
 	}
-	return err
 }
 
 // write is a swap whose failure does not change the call's answer.

@@ -288,26 +288,93 @@ func TestConcurrentCallsRunOnce(t *testing.T) {
 	}
 }
 
-// A droppedConnection is a store whose first swap fails.
-type droppedConnection struct {
-	idempotency.Store
-	reconnected bool
+// A restarting store fails every swap until it is back.
+type restarting struct {
+	*host
+	back  time.Time
+	tries int
 }
 
-func (s *droppedConnection) Swap(ctx context.Context, key idempotency.Key, prev, next []byte) error {
-	if !s.reconnected {
-		s.reconnected = true
+func (s *restarting) Swap(ctx context.Context, key idempotency.Key, prev, next []byte) error {
+	if s.tries++; time.Now().Before(s.back) {
 		return errBoom
 	}
-	return s.Store.Swap(ctx, key, prev, next)
+	return s.host.Swap(ctx, key, prev, next)
 }
 
-func TestResultSurvivesADroppedConnection(t *testing.T) {
-	guard, err := idempotency.NewGuard(&droppedConnection{Store: idempotency.NewMemoryStore(nil)}, nil)
-	require.NoError(t, err)
-	for _, fresh := range []string{"first", "second"} {
-		result, _, err := guard.Do(t.Context(), key, idempotency.Sum("test", nil), returns(fresh))
-		require.NoError(t, err)
-		assert.Equal(t, "first", string(result))
+func TestARestartCostsNeitherResultNorKey(t *testing.T) {
+	for _, outage := range []time.Duration{time.Nanosecond, 300 * time.Millisecond, 14 * time.Second} {
+		for name, c := range map[string]struct {
+			run        runFunc
+			afterClaim func() error
+			want       string
+		}{
+			"a result":            {run: returns("first"), want: "first"},
+			"a refusal":           {run: fails(idempotency.Unchanged(errBoom)), want: "fresh"},
+			"an unanswered claim": {afterClaim: func() error { return errBoom }, want: "fresh"},
+		} {
+			scenario(t, name+" for "+outage.String(), nil, func(t *testing.T, h *host) {
+				store := &restarting{host: h, back: time.Now().Add(outage)}
+				guard, err := idempotency.NewGuard(store, nil)
+				require.NoError(t, err)
+				h.afterClaim = c.afterClaim
+				_, _, _ = guard.Do(t.Context(), key, fingerprint, c.run)
+				h.afterClaim = nil
+				h.answers(c.want)
+				assert.Less(t, store.tries, 40)
+				assert.LessOrEqual(t, time.Since(store.back), 500*time.Millisecond)
+			})
+		}
 	}
+}
+
+// An unlimited store takes a quota of zero for no quota.
+type unlimited struct{ idempotency.Store }
+
+func (s unlimited) Claim(ctx context.Context, c idempotency.Claim) (idempotency.Entry, error) {
+	c.Quota = 1000
+	return s.Store.Claim(ctx, c)
+}
+
+func TestLookup(t *testing.T) {
+	var repeated []idempotency.OperationID
+	opts := &idempotency.Options{
+		OnRepeat: func(_ context.Context, _ idempotency.Key, op idempotency.OperationID) {
+			repeated = append(repeated, op)
+		},
+		Recover: func(context.Context, idempotency.Key, idempotency.OperationID) (idempotency.Outcome, []byte, error) {
+			return idempotency.NothingHappened, nil, nil
+		},
+	}
+	scenario(t, "in each state", opts, func(t *testing.T, h *host) {
+		lookup := func(g *idempotency.Guard) string {
+			result, found, err := g.Lookup(t.Context(), key, fingerprint)
+			return fmt.Sprintf("%s %t %v", result, found, err)
+		}
+		const nothing = " false <nil>"
+		lax, err := idempotency.NewGuard(unlimited{h}, nil)
+		require.NoError(t, err)
+		assert.Equal(t, nothing, lookup(lax))
+		assert.Equal(t, nothing, lookup(h.Guard))
+
+		finish := h.stall()
+		assert.Contains(t, lookup(h.Guard), "in progress")
+		finish(fails(errBoom))
+		assert.Contains(t, lookup(lax), "unknown")
+		assert.Equal(t, nothing, lookup(h.Guard), "recovery frees the key")
+
+		repeated = nil
+		var ran idempotency.OperationID
+		require.NoError(t, h.do(func(_ context.Context, op idempotency.OperationID) ([]byte, error) {
+			ran = op
+			return []byte("first"), nil
+		}))
+		assert.Equal(t, "first true <nil>", lookup(h.Guard))
+		_, _, err = h.Lookup(t.Context(), key, idempotency.Sum("other", nil))
+		require.ErrorIs(t, err, idempotency.ErrConflict)
+		assert.Equal(t, []idempotency.OperationID{ran}, repeated)
+
+		h.claimErr = errBoom
+		assert.Contains(t, lookup(h.Guard), "boom")
+	})
 }

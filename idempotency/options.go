@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// DefaultRetention is how long a key is remembered unless [Options.Retention] is set.
+const DefaultRetention = 24 * time.Hour
+
 // Options configures a [Guard]. A zero field takes its default. Replicas that
 // share a store should agree on them.
 type Options struct {
@@ -22,8 +25,9 @@ type Options struct {
 	// shorter than Lease. The default is four fifths of Lease.
 	HandlerTimeout time.Duration
 
-	// StoreTimeout is the deadline of each call to the store. The default is
-	// 15 seconds.
+	// StoreTimeout is the deadline of each call to the store. It is also how long
+	// the guard keeps trying, with growing pauses, to store a result or free a
+	// key. The default is 15 seconds.
 	StoreTimeout time.Duration
 
 	// Quota is how many live keys one requester may have for one tool. The
@@ -38,6 +42,11 @@ type Options struct {
 	// It is not asked about a record made by [Import], whose write carries no
 	// operation id to look for.
 	Recover func(ctx context.Context, key Key, op OperationID) (Outcome, []byte, error)
+
+	// OnRepeat, if set, hears of each call that finds the record of an earlier
+	// one with the same input, whether or not that has a result yet. The
+	// operation is the earlier one's, and is empty in a record made by [Import].
+	OnRepeat func(ctx context.Context, key Key, op OperationID)
 
 	// OnStoreError, if set, hears of each write that failed without changing
 	// the answer of [Guard.Do], such as a result that could not be stored.
@@ -62,7 +71,7 @@ func (o *Options) withDefaults() (Options, error) {
 	if o != nil {
 		full = *o
 	}
-	full.Retention = cmp.Or(full.Retention, 24*time.Hour)
+	full.Retention = cmp.Or(full.Retention, DefaultRetention)
 	full.Lease = cmp.Or(full.Lease, 5*time.Minute)
 	full.HandlerTimeout = cmp.Or(full.HandlerTimeout, full.Lease/5*4)
 	full.StoreTimeout = cmp.Or(full.StoreTimeout, 15*time.Second)

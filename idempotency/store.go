@@ -29,6 +29,8 @@ func (k Key) check() error {
 // drops a live record of its own accord, and neither keeps nor hands out a
 // slice that another may change.
 //
+// Store never gains a method. New abilities come as optional interfaces.
+//
 // The function TestReplayStore of package mcptest checks an implementation.
 type Store interface {
 	// Claim returns the live record of c.Key. If there is none it first stores
@@ -47,7 +49,7 @@ type Store interface {
 type Claim struct {
 	Key    Key
 	Record []byte // the stored form of a [Record]
-	Quota  int    // how many live records the requester may have for the tool
+	Quota  int    // how many live records the requester may have for the tool; at 0, nothing new is stored
 
 	// The record expires at ExpiresAt or, if that is zero, when Retention has
 	// passed on the store's clock.

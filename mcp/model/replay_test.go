@@ -172,7 +172,7 @@ func TestAStoreThatFails(t *testing.T) {
 		h.store.claimErr, h.store.swapErr = nil, errors.New("down")
 		require.Empty(t, h.code(tool, args), "the result is given though it could not be stored")
 		require.Equal(t, mcp.CodeInProgress, h.code(tool, args))
-	})
+	}, func(o *model.Options, _ *mcp.Options) { o.ReplayOptions.StoreTimeout = 10 * time.Millisecond })
 }
 
 func TestAFloodOfResolvesBlocksNothingElse(t *testing.T) {

@@ -10,13 +10,15 @@ import (
 // PNGOptions say how closely a PNG is checked. Nil options mean the zero value.
 type PNGOptions struct {
 	// Inflate also decompresses the pixels, and never more of them than the
-	// header allows. It makes a check about ten times slower.
+	// header allows. It makes a check ten or more times slower. Image data that
+	// is padded with thousands of needless blocks is refused.
 	Inflate bool
 }
 
 // CheckPNG checks the whole structure of a PNG file of any size: the signature,
 // the header, the order and checksum of every chunk, and that nothing follows
-// the last. A refusal is a [*schema.Error].
+// the last. It refuses an animated PNG, whose frames could show something other
+// than the still image. A refusal is a [*schema.Error].
 //
 // An image of more than 16,777,216 pixels is refused rather than inflated.
 func CheckPNG(data []byte, opts *PNGOptions) error { return checkPNG(data, 0, opts) }

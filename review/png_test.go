@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image/png"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -95,6 +96,9 @@ func TestCheckPNG(t *testing.T) {
 		{file(header(2, 8, 2), data, palette, end), "at most one palette"},
 		{file(head, split[0], text, split[2], end), "consecutive"},
 		{file(head, end), "image data before"},
+		{file(head, chunk("acTL", make([]byte, 8)), data, end), "not animated"},
+		{file(head, data, chunk("fcTL", make([]byte, 26)), end), "not animated"},
+		{file(head, data, chunk("fdAT", rows), end), "not animated"},
 		{file(head, chunk("ABCD", nil), data, end), "unknown type"},
 		{file(head, chunk("ab1d", nil), data, end), "unknown type"},
 	} {
@@ -131,6 +135,80 @@ func TestInflatingIsBounded(t *testing.T) {
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(3*len(image)))
 	}
 	require.NoError(t, review.CheckPNG(black(4096), inflate))
+}
+
+// emptyBlocks are DEFLATE blocks that yield nothing, and end on a whole byte.
+var emptyBlocks = map[string]string{
+	"stored":  "\x00\x00\x00\xff\xff",
+	"fixed":   "\x02\x08\x20\x80\x00",
+	"dynamic": "\x04\xc0\x81\x00\x00\x00\x00\x00\x90\xff\x6b\x10\x00\x07\x02\x00\x00\x00\x00\x40\xfe\xaf\x41\x00\x1c\x08\x00\x00\x00\x00\x00\xf9\xbf\x06\x01\x70\x20\x00\x00\x00\x00\x00\xe4\xff\x1a",
+}
+
+// withPadding returns a black image of 1024 by 1024 pixels at 64 bits, with the
+// padding after each of its rows.
+func withPadding(padding []byte) []byte {
+	var stream bytes.Buffer
+	w, _ := zlib.NewWriterLevel(&stream, zlib.BestSpeed)
+	for range 1024 {
+		_, _ = w.Write(make([]byte, 1+1024*8))
+		_ = w.Flush()
+		stream.Write(padding)
+	}
+	_ = w.Close()
+	return file(header(1024, 16, 6), chunk("IDAT", stream.Bytes()), end)
+}
+
+func TestEmptyBlocksAreRefused(t *testing.T) {
+	for name, block := range emptyBlocks {
+		require.NoError(t, review.CheckOriginal(withPadding([]byte(block)), inflate), name)
+		// Still smaller than the pixels, and never long without output.
+		image := withPadding(bytes.Repeat([]byte(block), 2000/len(block)))
+		require.ErrorContains(t, review.CheckOriginal(image, inflate), "far more blocks", name)
+	}
+}
+
+func BenchmarkEmptyBlocks(b *testing.B) {
+	block := emptyBlocks["dynamic"]
+	image := withPadding(bytes.Repeat([]byte(block), 16_000/len(block)))
+	for b.Loop() {
+		require.ErrorContains(b, review.CheckOriginal(image, inflate), "far more blocks")
+	}
+}
+
+// Only a large stream has its blocks counted, so these images are noisy.
+func TestHonestStreamsInflate(t *testing.T) {
+	const size, rowLength = 256, 1 + 256*4
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([]byte, size*rowLength)
+	for i := 0; i < len(rows); i++ {
+		if rows[i] = byte(random.IntN(1 + random.IntN(256))); random.IntN(100) == 0 && i > 0 {
+			from := max(0, i-1-random.IntN(1<<random.IntN(16)))
+			for n := random.IntN(1 << random.IntN(10)); n > 0 && i < len(rows)-1; n-- {
+				rows[i], i, from = rows[from], i+1, from+1
+			}
+		}
+	}
+	for y := range size {
+		rows[y*rowLength] = 0
+	}
+	for _, level := range []int{zlib.NoCompression, zlib.HuffmanOnly, zlib.BestSpeed, zlib.BestCompression} {
+		for _, flushEvery := range []int{127, rowLength, len(rows)} {
+			var stream bytes.Buffer
+			w, _ := zlib.NewWriterLevel(&stream, level)
+			for part := range slices.Chunk(rows, flushEvery) {
+				_, _ = w.Write(part)
+				_ = w.Flush()
+			}
+			require.NoError(t, w.Close())
+			image := func(data []byte) []byte { return file(header(size, 8, 6), chunk("IDAT", data), end) }
+			require.Greater(t, stream.Len(), 1<<16)
+			require.NoError(t, review.CheckPNG(image(stream.Bytes()), inflate), "level %d", level)
+
+			require.Error(t, review.CheckPNG(image(stream.Bytes()[:stream.Len()-20]), inflate))
+			_, _ = rand.NewChaCha8([32]byte{byte(level), byte(flushEvery)}).Read(stream.Bytes()[3:40])
+			require.Error(t, review.CheckPNG(image(stream.Bytes()), inflate))
+		}
+	}
 }
 
 // FuzzPNG frames the chunks itself, since a fuzzer never finds a checksum.

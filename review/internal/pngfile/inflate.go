@@ -29,14 +29,22 @@ func (f *File) Inflate() error {
 		compressed.Write(c.data())
 		rest = rest[len(c):]
 	}
+	passes, size := []pass{{0, 0, 1, 1}}, 0
+	if f.interlaced {
+		passes = adam7
+	}
+	for _, p := range passes {
+		count, length := f.rows(p)
+		size += count * (1 + length)
+	}
 	stream, err := zlib.NewReader(&compressed)
 	if err != nil {
 		return errPixels
 	}
-	rows, passes := bufio.NewReader(stream), []pass{{0, 0, 1, 1}}
-	if f.interlaced {
-		passes = adam7
+	if err := checkBlocks(compressed.Bytes(), size); err != nil { // zlib has read just its header
+		return err
 	}
+	rows := bufio.NewReader(stream)
 	for _, p := range passes {
 		if !f.readPass(rows, p) {
 			return errPixels
@@ -48,15 +56,24 @@ func (f *File) Inflate() error {
 	return nil
 }
 
-func (f *File) readPass(rows *bufio.Reader, p pass) bool {
-	const lastFilter = 4
+// rows returns how many rows a pass has, and the bytes in each after its filter.
+func (f *File) rows(p pass) (count, length int) {
 	perPixel, _ := samples(f.colour)
 	width := (f.Width - p.x + p.stepX - 1) / p.stepX
-	for y := p.y; width > 0 && y < f.Height; y += p.stepY {
+	if width == 0 {
+		return 0, 0
+	}
+	return (f.Height - p.y + p.stepY - 1) / p.stepY, (width*perPixel*int(f.depth) + 7) / 8
+}
+
+func (f *File) readPass(rows *bufio.Reader, p pass) bool {
+	const lastFilter = 4
+	count, length := f.rows(p)
+	for range count {
 		if filter, err := rows.ReadByte(); err != nil || filter > lastFilter {
 			return false
 		}
-		if _, err := rows.Discard((width*perPixel*int(f.depth) + 7) / 8); err != nil {
+		if _, err := rows.Discard(length); err != nil {
 			return false
 		}
 	}

@@ -63,12 +63,15 @@ const framing = 12
 func (c chunk) data() []byte { return c[8 : len(c)-4] }
 
 // kind returns the type of a chunk that a decoder has to understand, or else
-// "ancillary" or "unknown".
+// "animation", "ancillary" or "unknown".
 func (c chunk) kind() string {
 	for _, critical := range [...]string{"IDAT", "IHDR", "PLTE", "IEND"} {
 		if string(c[4:8]) == critical {
 			return critical
 		}
+	}
+	if name := string(c[4:8]); name == "acTL" || name == "fcTL" || name == "fdAT" {
+		return "animation"
 	}
 	notLetter := func(b byte) bool { return b|0x20 < 'a' || b|0x20 > 'z' }
 	if c[4] < 'a' || slices.ContainsFunc(c[4:8], notLetter) {
@@ -105,6 +108,8 @@ func (f *File) add(c chunk, previous string) error {
 		if f.pixels == nil || len(c.data()) > 0 {
 			return errors.New("with image data before an empty IEND chunk")
 		}
+	case "animation": // a browser would show its frames, and a decoder of still images something else
+		return errors.New("that is not animated")
 	case "unknown":
 		return errors.New("with no critical chunk of an unknown type")
 	}

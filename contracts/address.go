@@ -1,11 +1,14 @@
 package contracts
 
-import "net/netip"
+import (
+	"net/netip"
+	"slices"
+)
 
 // IsPublicAddr reports whether a host may connect to addr on a caller's
-// behalf. It refuses private, loopback, link-local, multicast, documentation
-// and other reserved addresses, the zero Addr, an address with a zone, and the
-// IPv6 forms that carry an IPv4 address (mapped, 6to4 and Teredo).
+// behalf. It refuses private, loopback, link-local, multicast, documentation,
+// benchmarking and other reserved addresses, the zero Addr, an address with a
+// zone, and the IPv6 forms that carry an IPv4 address (mapped, 6to4 and Teredo).
 //
 // Call it in the dialer, on the address about to be connected to: a name that
 // was checked earlier can resolve differently the second time.
@@ -13,11 +16,27 @@ func IsPublicAddr(addr netip.Addr) bool {
 	if addr.Zone() != "" || !outsideReservedRanges(addr) {
 		return false
 	}
-	b := addr.As16()
-	is6to4 := b[0] == 0x20 && b[1] == 0x02            // 2002::/16
-	isTeredo := [4]byte(b[:4]) == [4]byte{0x20, 0x01} // 2001::/32
-	return !is6to4 && !isTeredo
+	holds := func(p netip.Prefix) bool { return p.Contains(addr) }
+	return !slices.ContainsFunc(notDialled, holds) || slices.ContainsFunc(reachableProtocols, holds)
 }
+
+var (
+	notDialled = []netip.Prefix{
+		netip.MustParsePrefix("192.88.99.0/24"), // former 6to4 relays
+		netip.MustParsePrefix("2001::/23"),      // protocol assignments: Teredo, benchmarking, and much that is unassigned
+		netip.MustParsePrefix("2002::/16"),      // 6to4
+		netip.MustParsePrefix("3ffe::/16"),      // the former 6bone
+		netip.MustParsePrefix("3fff::/20"),      // documentation
+	}
+	// The parts of 2001::/23 that are assigned as globally reachable.
+	reachableProtocols = []netip.Prefix{
+		netip.MustParsePrefix("2001:1::1/128"),   // port control
+		netip.MustParsePrefix("2001:1::2/128"),   // TURN
+		netip.MustParsePrefix("2001:3::/32"),     // multicast tunnels
+		netip.MustParsePrefix("2001:4:112::/48"), // AS112
+		netip.MustParsePrefix("2001:20::/27"),    // ORCHIDv2 and drone tags
+	}
+)
 
 // outsideReservedRanges is the contract's test of an address written in a
 // public URL. It must stay as the reference has it, so what is only unsafe to

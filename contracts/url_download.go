@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/url"
-	"regexp"
-	"strings"
-	"sync"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
@@ -57,34 +53,3 @@ func (u *DownloadURL) UnmarshalText(text []byte) error {
 
 // Constraint implements [schema.Constrained].
 func (DownloadURL) Constraint() schema.Constraint { return rewrittenURL(4096) }
-
-var anyURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)https?://[^\s"]+`) })
-
-// Scrub returns message with [schema.Redacted] in the place of the URL, its
-// path, its query and the longer values in that query. Every other URL goes
-// too, since a redirect's target is as secret as its source.
-func (u DownloadURL) Scrub(message string) string {
-	if u.Reveal() == "" {
-		return message
-	}
-	message = strings.ReplaceAll(message, url.QueryEscape(u.Reveal()), schema.Redacted)
-	message = anyURL().ReplaceAllLiteralString(message, schema.Redacted)
-
-	rest, fragment, _ := strings.Cut(strings.TrimPrefix(u.Reveal(), https), "#")
-	rest, query, _ := strings.Cut(rest, "?")
-	_, path, _ := strings.Cut(rest, "/")
-	parts := []string{query, path, fragment}
-	for pair := range strings.SplitSeq(query, "&") {
-		_, value, _ := strings.Cut(pair, "=")
-		decoded, _ := url.QueryUnescape(value)
-		parts = append(parts, value, decoded)
-	}
-	const shortestSecret = 8 // anything shorter would also match ordinary words
-	var pairs []string
-	for _, part := range parts {
-		if len(part) >= shortestSecret {
-			pairs = append(pairs, part, schema.Redacted)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(message)
-}

@@ -68,6 +68,31 @@ func TestScrub(t *testing.T) {
 	require.Equal(t, signedURL, contracts.DownloadURL{}.Scrub(signedURL))
 }
 
+func TestScrubFindsEachPartInAnySpelling(t *testing.T) {
+	u := contracts.NewDownloadURL("https://k7qhostlabel.files.example.com:8443/download/Zk3qSegment/caf%C3%A9%20Pq81x/Nm44stem0.glb" +
+		"?BareToken77&sig=ab%2Bcd%2Fef%2Fgh%3D&long=0123456789abcdefghijklmnop&as=attachment%3B%20filename%3Da#k=Frag9Ment")
+	for _, secret := range []string{
+		"k7qhostlabel.files.example.com", "K7QHOSTLABEL", "Zk3qSegment", "Nm44stem0", "BareToken77", "Frag9Ment",
+		"café Pq81x", "caf%c3%a9+Pq81x", `caf\u00e9 Pq81x`, `caf\xc3\xa9 Pq81x`, "download/Zk3qSegment/café Pq81x/Nm44stem0.glb",
+		"ab+cd/ef/gh=", `ab+cd\/ef\/gh=`, `ab\u002bcd\\\/ef\\\/gh\u003d`, "ab%252Bcd%252Fef%252Fgh%253D", "ab&#43;cd&#x2F;ef&#x2F;gh=",
+		"0123456789abcdefg", `BareToken77\u0026sig=ab%2Bcd`,
+		`https:\/\/cdn.example.net\/other`, "https%3A%2F%2Fcdn.example.net%2Fother", strings.ReplaceAll(u.Reveal(), "/", `\/`),
+	} {
+		require.Equal(t, "100% of [redacted] & [redacted]", u.Scrub("100% of "+secret+" & "+secret), secret)
+	}
+	const ordinary = `/sourceFile/download_url: the attachment at C:\files has 50%25 &amp; more`
+	require.Equal(t, ordinary, u.Scrub(ordinary))
+}
+
+func FuzzScrub(f *testing.F) {
+	f.Add("a%2F\\u00e9&#38;", `\x`)
+	f.Fuzz(func(t *testing.T, path, message string) {
+		const secret = "Zk3qSegment"
+		clean := contracts.NewDownloadURL("https://example.com/" + secret + "/" + path).Scrub(message + " " + secret + " " + path)
+		require.NotContains(t, clean, secret)
+	})
+}
+
 func FuzzURL(f *testing.F) {
 	for _, s := range []string{signedURL, `https://EXAMPLE.com:0443/a/%2E./b\é?"#<`, "HTTPS://[2a00::1]:8/%41", "https://8.8.8.8/", "https://0x7f.1/"} {
 		f.Add(s)

@@ -5,9 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
 
@@ -87,20 +84,4 @@ func isCollapsed(s string) bool {
 		}
 	}
 	return true
-}
-
-// Lower applies full Unicode lower-casing. [strings.ToLower] differs on the
-// dotted capital I and the final sigma.
-func Lower(s string) string {
-	hasCapital := false
-	for _, c := range []byte(s) {
-		if c >= utf8.RuneSelf {
-			return cases.Lower(language.Und).String(s) // a Caser cannot be shared
-		}
-		hasCapital = hasCapital || 'A' <= c && c <= 'Z'
-	}
-	if hasCapital {
-		return strings.ToLower(s)
-	}
-	return s
 }

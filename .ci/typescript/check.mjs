@@ -79,4 +79,4 @@ assert.equal(JSON.parse(refused.content[0].text).faults[0].path, "/resolutionId"
 assert.equal((await client.listResourceTemplates()).resourceTemplates.length, 5);
 
 await client.close();
-console.log(`${["TypeScript client", ...args].join(" ")}: listed ${tools.length} tools and called ${called.size}`);
+console.log(`${["TypeScript client,", command, ...args].join(" ")}: listed ${tools.length} tools and called ${called.size}`);

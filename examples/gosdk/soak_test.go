@@ -7,9 +7,12 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"runtime"
+	"runtime/metrics"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,9 +22,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/assetmcp/assetmcp/examples/internal/gosdkhost"
 	"github.com/assetmcp/assetmcp/examples/internal/hosttest"
-	"github.com/assetmcp/assetmcp/examples/internal/sample"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
@@ -38,6 +39,10 @@ const (
 	// entries of well under 1 KiB.
 	soakQuota     = 1000
 	soakStoreRoom = 2 << 20
+
+	// What may be live at any moment, when every client can have its largest
+	// message in flight. One batch that reached the SDK would take more.
+	soakPeak = 256 << 20
 )
 
 // TestSoak runs the host in this process, so as to see its heap and goroutines.
@@ -49,6 +54,7 @@ func TestSoak(t *testing.T) {
 		assert.NoError(t, cmp.Or(err, json.Unmarshal(c.resolved, &c.resolution)))
 	})
 	require.False(t, t.Failed())
+	s.issuer.down.Store(true) // from here on, the host has only the keys that it has kept
 	kinds := soakKinds()
 	for _, kind := range kinds { // builds whatever is built on first use
 		require.NoError(t, kind.run(s.clients[0]), kind.name)
@@ -62,6 +68,7 @@ func TestSoak(t *testing.T) {
 	goroutines, heap := s.settle()
 
 	var made, wrong atomic.Int64
+	peaks := make([]uint64, soakClients)
 	start := time.Now()
 	s.each(func(c *soakClient) {
 		random := rand.New(rand.NewPCG(1, uint64(c.number)))
@@ -72,23 +79,34 @@ func TestSoak(t *testing.T) {
 				wrong.Add(1)
 				t.Errorf("%s: %v", kind.name, err)
 			}
+			peaks[c.number] = max(peaks[c.number], liveHeap())
 		}
 	})
 	elapsed := time.Since(start)
 
 	goroutinesAfter, heapAfter := s.settle()
 	runtime.KeepAlive(deck) // or its large message, freed, would hide growth
-	t.Logf("%d calls in %v, %d wrong; goroutines %d to %d; heap %d to %d KiB",
-		made.Load(), elapsed.Round(time.Millisecond), wrong.Load(), goroutines, goroutinesAfter, heap>>10, heapAfter>>10)
+	t.Logf("%d calls in %v, %d wrong; goroutines %d to %d; heap %d to %d KiB, at most %d",
+		made.Load(), elapsed.Round(time.Millisecond), wrong.Load(), goroutines, goroutinesAfter, heap>>10, heapAfter>>10, slices.Max(peaks)>>10)
+	assert.LessOrEqual(t, slices.Max(peaks), uint64(soakPeak))
 	assert.LessOrEqual(t, goroutinesAfter, goroutines)
 	assert.LessOrEqual(t, heapAfter, heap+soakStoreRoom)
 	assert.Equal(t, min(s.flooded.Load(), soakQuota), s.admitted.Load(), "new keys admitted")
 	assert.NotContains(t, s.log.String(), "ERROR")
 }
 
+// liveHeap returns what the latest collection found in use.
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
 type soak struct {
 	ctx     context.Context
 	url     string
+	issuer  *issuer
+	tokens  map[string]string // by subject
 	log     hosttest.Log
 	clients []*soakClient
 
@@ -104,30 +122,27 @@ type soakClient struct {
 	resolved   json.RawMessage
 }
 
-func soakToken(subject string) string { return "a-long-enough-token-of-" + subject }
-
 func startSoak(t *testing.T) *soak {
-	s := &soak{ctx: t.Context()}
-	grant := func(subject string, scoped bool) string {
-		caller := mcptest.CatalogCaller(subject)
-		if !scoped {
-			caller.Scopes = []string{}
-		}
-		return fmt.Sprintf(`{"token":%q,"id":%q,"subject":%[2]q,"scopes":%s,"capabilities":%s}`,
-			soakToken(subject), subject, mcptest.JSON(caller.Scopes), mcptest.JSON(caller.Capabilities))
-	}
-	grants := []string{grant("unscoped", false), grant("flooder", true)}
-	for i := range soakClients {
-		c := &soakClient{soak: s, number: i, web: &http.Client{Transport: new(http.Transport)}}
-		s.clients, grants = append(s.clients, c), append(grants, grant(c.subject(), true))
+	i := newIssuer(t)
+	s := &soak{ctx: t.Context(), issuer: i, tokens: map[string]string{
+		"nobody":   "not-a-token",
+		"unscoped": i.sign("current", mcptest.CatalogCaller("unscoped"), claims{"scope": ""}),
+		"flooder":  i.sign("current", mcptest.CatalogCaller("flooder"), nil),
+		"rotated":  i.sign("next", mcptest.CatalogCaller("rotated"), nil), // its key must be fetched each time
+	}}
+	for n := range soakClients {
+		c := &soakClient{soak: s, number: n, web: &http.Client{Transport: new(http.Transport)}}
+		s.clients, s.tokens[c.subject()] = append(s.clients, c), i.sign("current", mcptest.CatalogCaller(c.subject()), nil)
 	}
 	args := []string{
-		"-http", ":0", "-tokens", hosttest.File(t, `{"tokens":[`+strings.Join(grants, ",")+`]}`),
+		"-http", ":0", "-origin", origin, "-issuer", i.url,
 		"-config", hosttest.File(t, `{"rate_limit":{"per_minute":100000,"burst":100000}}`),
 	}
+	previous := slog.SetLogLoggerLevel(slog.LevelError) // each outage is a warning
+	t.Cleanup(func() { slog.SetLogLoggerLevel(previous) })
 	t.Setenv(hosttest.DatabaseVariable, "")
 	done := make(chan error, 1)
-	go func() { done <- sample.Program(gosdkhost.New("soak")).Run(t.Context(), args, &s.log) }()
+	go func() { done <- program().Run(t.Context(), args, &s.log) }()
 	t.Cleanup(func() { assert.NoError(t, <-done) })
 	s.url, _ = s.log.Serving(t)
 	return s
@@ -175,9 +190,10 @@ func soakKinds() []soakKind {
 		return func(c client) error { return c.answered(status, text, subject, body) }
 	}
 	const self = ""
+	const list = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 	rankers := hosttest.Call(model.ToolListRankers, []byte(`{}`))
 	return []soakKind{
-		{"list", 1, answered(200, `"name":"post.find"`, self, []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))},
+		{"list", 1, answered(200, `"name":"post.find"`, self, []byte(list))},
 		{"rankers", 20, answered(200, `"rankerId":"silhouette"`, self, rankers)},
 		{"search", 10, client.search},
 		{"replay", 10, func(c client) error { return c.repeats(model.ToolResolve, c.resolveArgs("renewed")) }},
@@ -198,6 +214,9 @@ func soakKinds() []soakKind {
 		{"broken JSON", 10, answered(400, "", self, rankers[:len(rankers)-1])},
 		{"unknown token", 10, answered(401, "UNAUTHENTICATED", "nobody", rankers)},
 		{"missing scope", 10, answered(403, "PERMISSION_DENIED", "unscoped", rankers)},
+		{"failing key server", 10, answered(503, "REQUEST_UNAVAILABLE", "rotated", rankers)},
+		{"batch", 10, answered(400, "Batches", self, []byte(" ["+strings.Repeat(list+",", 499)+list+"]"))},
+		{"long URI", 2, answered(200, "URI is longer", self, fmt.Appendf(nil, readFormat, strings.Repeat("a", 2_000_000)))},
 	}
 }
 
@@ -218,14 +237,15 @@ func (c *soakClient) getArgs() []byte {
 	return mcptest.JSON(model.GetInput{ResolutionID: c.resolution.Resolution.ResolutionID})
 }
 
+const readFormat = `{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"mcp://models/resolutions/%s"}}`
+
 func (c *soakClient) readMessage() []byte {
-	const format = `{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"mcp://models/resolutions/%s"}}`
-	return fmt.Appendf(nil, format, c.resolution.Resolution.ResolutionID)
+	return fmt.Appendf(nil, readFormat, c.resolution.Resolution.ResolutionID)
 }
 
 // post sends body as subject or, if that is empty, as the client's own user.
 func (c *soakClient) post(subject string, body []byte) (hosttest.Reply, error) {
-	return hosttest.Post(c.ctx, c.web, c.url, soakToken(cmp.Or(subject, c.subject())), body)
+	return hosttest.Post(c.ctx, c.web, c.url, c.tokens[cmp.Or(subject, c.subject())], body)
 }
 
 func (c *soakClient) answered(status int, text, subject string, body []byte) error {

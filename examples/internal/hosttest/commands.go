@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,6 +30,8 @@ func Commands(t *testing.T, client Client) {
 	t.Run("portable and repair", c.testPortableAndRepair)
 	t.Run("http", c.testHTTP)
 	t.Run("catalogue", c.testCatalogue)
+	t.Run("ordinary tool", c.testOrdinaryTool)
+	t.Run("card", c.testCard)
 	t.Run("config", c.testConfig)
 	t.Run("database", c.testDatabase)
 	t.Run("mistakes", c.testMistakes)
@@ -130,6 +133,29 @@ func (c commands) testHTTP(t *testing.T) {
 	require.NoError(t, p.Wait(), &p.Log)
 }
 
+func (c commands) testOrdinaryTool(t *testing.T) {
+	_, s := c.stdio(t, nil)
+	book := func(key string) string {
+		return string(s.call(t, "book_review", `{"asset":"oak-chair","at":"2027-01-04T09:30:00Z","idempotencyKey":"`+key+`"}`).StructuredContent)
+	}
+	assert.Equal(t, []string{`{"number":1}`, `{"number":1}`, `{"number":2}`}, []string{book("k1"), book("k1"), book("k2")})
+}
+
+func (c commands) testCard(t *testing.T) {
+	_, plain := c.stdio(t, nil)
+	_, body := plain.list(t)
+	assert.NotContains(t, body, "ui://")
+
+	_, s := c.stdio(t, nil, "-card")
+	_, body = s.list(t)
+	named := regexp.MustCompile(`"resourceUri":"(ui://[^"]+)"`).FindStringSubmatch(body)
+	require.NotNil(t, named)
+	reply, err := s.send(t.Context(), "resources/read", Params{URI: named[1]})
+	require.NoError(t, err)
+	assert.Contains(t, string(reply.Body), `"mimeType":"text/html;profile=mcp-app"`)
+	assert.Contains(t, string(reply.Body), `"_meta":{"ui":`)
+}
+
 const findWood = `{"tags":["wood"]}`
 
 func (c commands) testCatalogue(t *testing.T) {
@@ -149,7 +175,7 @@ func (c commands) testCatalogue(t *testing.T) {
 	powerless, err := c.http(t, url, "the-token-of-a-powerless-user")
 	require.NoError(t, err)
 	names, _ := powerless.list(t)
-	assert.Empty(t, names)
+	assert.Equal(t, []string{"book_review"}, names, "it needs only a scope, which hides nothing")
 	assert.ErrorContains(t, powerless.call(t, "asset.find_by_tag", findWood).Refusal, "PERMISSION_DENIED")
 }
 

@@ -1,26 +1,34 @@
 // Package sample is what the gosdk and mcpgo hosts serve: the model and
-// catalogue tools, on sample data in memory.
+// catalogue tools and one ordinary tool, on sample data in memory.
 package sample
 
 import (
 	"context"
 	"flag"
 	"os"
+	"sync/atomic"
 
 	"github.com/assetmcp/assetmcp/examples/internal/host"
+	"github.com/assetmcp/assetmcp/examples/owntool"
 	"github.com/assetmcp/assetmcp/examples/postgres"
 	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
+	"github.com/assetmcp/assetmcp/mcp/model/card"
+	"github.com/assetmcp/assetmcp/mcp/model/modeltest"
 )
 
 // Program returns the host, on the given SDK.
 func Program(sdk host.SDK) host.Program {
 	var config string
+	var review host.Review
+	local := mcptest.CatalogCaller("local")
+	local.Scopes = append(local.Scopes, "reviews:write")
 	return host.Program{
-		SDK:   sdk,
-		Local: mcptest.CatalogCaller("local"),
+		SDK:    sdk,
+		Local:  local,
+		Review: &review,
 		Flags: func(flags *flag.FlagSet) {
 			flags.StringVar(&config, "config", "", "configure the catalogue tools from `FILE`, and again on SIGHUP")
 		},
@@ -29,11 +37,17 @@ func Program(sdk host.SDK) host.Program {
 			if err != nil {
 				return nil, err
 			}
-			opts := mcptest.ModelOptions()
+			opts := modeltest.Options()
 			if opts.Replays, err = Replays(ctx); err != nil {
 				return nil, err
 			}
-			return []mcp.Family{model.Tools(mcptest.NewBackend(nil), opts), catalogTools(settings)}, nil
+			models := model.Tools(modeltest.NewBackend(nil), opts)
+			if review.Card {
+				models = card.Add(models)
+			}
+			var bookings atomic.Int64
+			book := func(context.Context, string, owntool.Booking) (int, error) { return int(bookings.Add(1)), nil }
+			return []mcp.Family{models, catalogTools(settings), owntool.Tools(book, opts.Replays)}, nil
 		},
 	}
 }

@@ -144,7 +144,7 @@ func (e *Engine) checkProviders() error {
 // Tools returns the model tools and their resources, served by the engine.
 func (e *Engine) Tools() mcp.Family {
 	opts := e.cfg.Options
-	opts.ReplayOptions.Recover = e.recoverOperation
+	opts.ReplayOptions.Recover = e.Recover
 	family := model.Tools(e.Backend(), opts)
 	if e.cfg.MaxFileBytes > 0 {
 		e.serveFiles(&family)

@@ -89,5 +89,5 @@ func (e *Engine) readFile(ctx context.Context, call model.Call, manifest contrac
 	if err == nil && int64(len(data)) != file.Size {
 		err = fmt.Errorf("workflow: a file of %s does not have the size that its manifest gives", c.identifier())
 	}
-	return mcp.ResourceContents{MIMEType: string(file.MediaType), Blob: data}, err
+	return mcp.ResourceContents{MIMEType: string(file.MediaType), Blob: data, Immutable: manifest.AssetID != ""}, err
 }

@@ -28,7 +28,7 @@ type Manifest struct {
 
 // A ManifestFile is a file with the resource from which it can be read.
 type ManifestFile struct {
-	URI string `json:"uri,omitzero"` // absent if the host serves no files
+	URI string `json:"uri,omitempty"` // absent if the host serves no files
 	File
 }
 

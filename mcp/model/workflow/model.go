@@ -24,17 +24,17 @@ type Model struct {
 
 	Provenance review.Provenance          `json:"provenance"`
 	Rights     *Rights                    `json:"rights,omitzero"` // nil while undecided
-	Credit     Credit                     `json:"credit,omitzero"`
+	Credit     Credit                     `json:"credit" default:"{}"`
 	Profile    contracts.TechnicalProfile `json:"technicalProfile"`
-	Gates      Gates                      `json:"gates,omitzero"`
+	Gates      Gates                      `json:"gates" default:"{}"`
 
 	// FidelityWarnings tell the user what processing lost. LowFidelity says that
 	// it lost so much that the model is only ever offered with low assurance.
 	FidelityWarnings contracts.Lines `json:"fidelityWarnings,omitzero"`
-	LowFidelity      bool            `json:"lowFidelity,omitzero"`
+	LowFidelity      bool            `json:"lowFidelity,omitempty"`
 
 	// PVOX marks a PVOX model, which is offered only while that flag is on.
-	PVOX bool `json:"pvox,omitzero"`
+	PVOX bool `json:"pvox,omitempty"`
 
 	Views [4]View `json:"views"` // in the order of [contracts.ViewKinds]
 	Files []File  `json:"files,omitzero" maxItems:"1000" uniqueBy:"name"`

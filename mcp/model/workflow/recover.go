@@ -37,8 +37,10 @@ func (e *Engine) settle(ctx context.Context, op idempotency.OperationID, o outco
 	return stored, err
 }
 
-// recoverOperation is [idempotency.Options.Recover].
-func (e *Engine) recoverOperation(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
+// Recover finds out what became of a call whose answer was lost, and shuts that
+// call out if it has not written yet. [Engine.Tools] sets it as the Recover of
+// [idempotency.Options]; a host needs it only for the suite that tests a backend.
+func (e *Engine) Recover(ctx context.Context, key idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
 	o, err := e.settle(ctx, op, outcome{})
 	switch {
 	case err != nil:

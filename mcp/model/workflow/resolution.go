@@ -11,6 +11,7 @@ import (
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/records"
 	"github.com/assetmcp/assetmcp/idempotency"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/review"
@@ -174,7 +175,7 @@ func (e *Engine) load(ctx context.Context, id contracts.Segment) (*resolution, e
 
 func decode(record Record) (*resolution, error) {
 	r := &resolution{record: record}
-	if json.Unmarshal(record.Data, r) != nil || r.Format != resolutionFormat || len(r.Revisions) == 0 {
+	if jsonx.Unmarshal(record.Data, r) != nil || r.Format != resolutionFormat || len(r.Revisions) == 0 {
 		return nil, fmt.Errorf("workflow: resolution %s is damaged, or from a later release", record.ID)
 	}
 	return r, nil
@@ -184,7 +185,7 @@ func decode(record Record) (*resolution, error) {
 // what is stored.
 func deepCopy[T any](part T) (copied T) {
 	data, _ := json.Marshal(part) // it has been stored or checked, so neither can fail
-	_ = json.Unmarshal(data, &copied)
+	_ = jsonx.Unmarshal(data, &copied)
 	return copied
 }
 

@@ -9,30 +9,37 @@ import (
 	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
-// plainTypes are the types that a normalized value of type any holds, by the
-// kind of their first token.
-var plainTypes = map[jsonx.Kind]reflect.Type{
-	't': reflect.TypeFor[bool](),
-	'f': reflect.TypeFor[bool](),
-	'0': reflect.TypeFor[float64](),
-	'"': reflect.TypeFor[string](),
-	'[': reflect.TypeFor[[]any](),
-	'{': reflect.TypeFor[map[string]any](),
-}
-
+// any plans an interface, which once normalized holds one of five plain types.
 func (p *planner) any(n *node) (err error) {
 	n.kind, n.shared, n.plain = kindAny, false, map[reflect.Type]*node{}
-	for _, t := range plainTypes {
-		if n.plain[t], err = p.plan(t); err != nil {
+	for _, k := range []jsonx.Kind{'t', '0', '"', '[', '{'} {
+		if n.plain[plainType(k)], err = p.plan(plainType(k)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// plainType returns the type for a value whose first token is of kind k, or nil.
+func plainType(k jsonx.Kind) reflect.Type {
+	switch k {
+	case 't', 'f':
+		return reflect.TypeFor[bool]()
+	case '0':
+		return reflect.TypeFor[float64]()
+	case '"':
+		return reflect.TypeFor[string]()
+	case '[':
+		return reflect.TypeFor[[]any]()
+	case '{':
+		return reflect.TypeFor[map[string]any]()
+	}
+	return nil
+}
+
 // any reads a value whose first token is of kind k into the interface v.
 func (p *parser) any(n *node, v reflect.Value, k jsonx.Kind) {
-	plan := n.plain[plainTypes[k]]
+	plan := n.plain[plainType(k)]
 	if plan == nil {
 		p.token() // null, or broken JSON
 		return

@@ -6,11 +6,11 @@ import (
 	"math"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/pattern"
 )
 
 // A format is a value of the format tag.
@@ -31,10 +31,10 @@ var formats = []*format{
 	{"hostname", "must be a host name", isHostname},
 	{"ipv4", "must be an IPv4 address", func(s string) bool { return addressOf(s).Is4() }},
 	{"ipv6", "must be an IPv6 address with no zone", func(s string) bool { a := addressOf(s); return a.Is6() && a.Zone() == "" }},
-	{"uri", "must be an absolute URI, with other characters percent-encoded", func(s string) bool { return hasScheme(s) && isURIReference(s) }},
+	{"uri", "must be an absolute URI, with other characters percent-encoded", func(s string) bool { return matches(schemeExpr, s) && isURIReference(s) }},
 	{"uri-reference", "must be a URI or a relative reference, with other characters percent-encoded", isURIReference},
-	{"uuid", "must be a UUID: groups of 8, 4, 4, 4 and 12 hex digits, joined by hyphens", matcher(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)},
-	{"json-pointer", "must be a JSON Pointer", matcher(`^(/([^~/]|~[01])*)*$`)},
+	{"uuid", "must be a UUID: groups of 8, 4, 4, 4 and 12 hex digits, joined by hyphens", func(s string) bool { return matches(uuidExpr, s) }},
+	{"json-pointer", "must be a JSON Pointer", func(s string) bool { return matches(pointerExpr, s) }},
 	{name: "password"},
 }
 
@@ -79,41 +79,43 @@ func (n *node) setNumberFormat(name string) error {
 	return nil
 }
 
-// matcher compiles expr on first use, as most programs use no format.
-func matcher(expr string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-	return func(s string) bool { return compiled().MatchString(s) }
-}
-
 const (
-	hostLabel = `[[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?`
-	mailAtom  = "[[:alnum:]!#$%&'*+/=?^_`{|}~-]+"
-	uriText   = `([\w.~!$&'()*+,;=:@/?-]|%[[:xdigit:]]{2})*`
+	hostLabel = `[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
+	mailAtom  = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+	uriText   = `([A-Za-z0-9_.~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})*`
+
+	dateTimeExpr = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
+	durationExpr = `^P((\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+S)?)?|\d+W)$`
+	hostnameExpr = `^` + hostLabel + `(\.` + hostLabel + `)*$`
+	mailboxExpr  = `^` + mailAtom + `(\.` + mailAtom + `)*$`
+	uriExpr      = `^(([A-Za-z0-9+.-]+:)?//\[[0-9A-Fa-f:.]+\])?` + uriText + `(#` + uriText + `)?$`
+	schemeExpr   = `^[A-Za-z][A-Za-z0-9+.-]*:[^?#]`
+	uuidExpr     = `^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$`
+	pointerExpr  = `^(/([^~/]|~[01])*)*$`
 )
 
-var (
-	spellsDateTime = matcher(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
-	spellsDuration = matcher(`^P((\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+S)?)?|\d+W)$`)
-	spellsHostname = matcher(`^` + hostLabel + `(\.` + hostLabel + `)*$`)
-	spellsMailbox  = matcher(`^` + mailAtom + `(\.` + mailAtom + `)*$`)
-	spellsURI      = matcher(`^(([[:alnum:]+.-]+:)?//\[[[:xdigit:]:.]+\])?` + uriText + `(#` + uriText + `)?$`)
-	hasScheme      = matcher(`^[[:alpha:]][[:alnum:]+.-]*:[^?#]`)
-)
+// matches compiles expr on first use, so that importing the package costs nothing.
+func matches(expr, s string) bool {
+	p, err := pattern.Compile(expr)
+	return err == nil && p.Match(s)
+}
 
 // isDateTime checks the spelling itself, since package time also takes an hour
 // of one digit, a comma for the point, and offsets that it cannot write.
 func isDateTime(s string) bool {
 	_, err := time.Parse(time.RFC3339, s)
-	return err == nil && spellsDateTime(s)
+	return err == nil && matches(dateTimeExpr, s)
 }
 
-func isDuration(s string) bool { return spellsDuration(s) && s != "P" && !strings.HasSuffix(s, "T") }
+func isDuration(s string) bool {
+	return matches(durationExpr, s) && s != "P" && !strings.HasSuffix(s, "T")
+}
 
-func isHostname(s string) bool { return len(s) <= 253 && spellsHostname(s) }
+func isHostname(s string) bool { return len(s) <= 253 && matches(hostnameExpr, s) }
 
 func isEmail(s string) bool {
 	mailbox, host, _ := strings.Cut(s, "@")
-	return spellsMailbox(mailbox) && isHostname(host) && strings.Contains(host, ".")
+	return matches(mailboxExpr, mailbox) && isHostname(host) && strings.Contains(host, ".")
 }
 
 // addressOf returns the zero address if s is not one.
@@ -124,5 +126,5 @@ func addressOf(s string) netip.Addr {
 
 func isURIReference(s string) bool {
 	_, err := url.Parse(s)
-	return err == nil && spellsURI(s)
+	return err == nil && matches(uriExpr, s)
 }

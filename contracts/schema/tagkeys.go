@@ -3,34 +3,45 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// keywordKinds has the tags that constrain a value, and the kinds to which each applies.
-var keywordKinds = map[string][]kind{
-	"enum":             {kindString, kindText, kindNumber, kindBool},
-	"const":            {kindString, kindNumber, kindBool},
-	"format":           {kindString, kindText, kindNumber},
-	"minLength":        {kindString, kindText},
-	"maxLength":        {kindString, kindText},
-	"pattern":          {kindString, kindText},
-	"minimum":          {kindNumber},
-	"maximum":          {kindNumber},
-	"exclusiveMinimum": {kindNumber},
-	"exclusiveMaximum": {kindNumber},
-	"multipleOf":       {kindNumber},
-	"integer":          {kindNumber},
-	"minItems":         {kindList},
-	"maxItems":         {kindList},
-	"uniqueItems":      {kindList, kindTuple},
-	"uniqueBy":         {kindList, kindTuple},
-	"minProperties":    {kindRecord, kindMap},
-	"maxProperties":    {kindRecord, kindMap},
-	"type":             {kindRaw},
+// keywords are the tags that constrain a value, and the kinds to which each applies.
+var keywords = []struct {
+	name  string
+	kinds []kind
+}{
+	{"enum", []kind{kindString, kindText, kindNumber, kindBool}},
+	{"const", []kind{kindString, kindNumber, kindBool}},
+	{"format", []kind{kindString, kindText, kindNumber}},
+	{"minLength", []kind{kindString, kindText}},
+	{"maxLength", []kind{kindString, kindText}},
+	{"pattern", []kind{kindString, kindText}},
+	{"minimum", []kind{kindNumber}},
+	{"maximum", []kind{kindNumber}},
+	{"exclusiveMinimum", []kind{kindNumber}},
+	{"exclusiveMaximum", []kind{kindNumber}},
+	{"multipleOf", []kind{kindNumber}},
+	{"integer", []kind{kindNumber}},
+	{"minItems", []kind{kindList}},
+	{"maxItems", []kind{kindList}},
+	{"uniqueItems", []kind{kindList, kindTuple}},
+	{"uniqueBy", []kind{kindList, kindTuple}},
+	{"minProperties", []kind{kindRecord, kindMap}},
+	{"maxProperties", []kind{kindRecord, kindMap}},
+	{"type", []kind{kindRaw}},
+}
+
+func keywordKinds(key string) []kind {
+	for _, k := range keywords {
+		if k.name == key {
+			return k.kinds
+		}
+	}
+	return nil
 }
 
 // fieldTags are the other tags of this package.
@@ -38,18 +49,18 @@ var fieldTags = []string{"json", "title", "description", "jsonschema", "default"
 
 // unappliedTags state a rule in JSON Schema or in a package like this one.
 // To ignore them would drop that rule, so each is refused with its cure.
-var unappliedTags = map[string]string{
-	"additionalProperties": "a struct takes no other keys, and a map takes any",
-	"allOf":                "embed the records",
-	"anyOf":                "use a Union",
-	"oneOf":                "use enum or a Union",
-	"discriminator":        "put it on the embedded Union",
-	"contains":             "use Conditions",
-	"dependentRequired":    "use Conditions",
-	"contentEncoding":      "use []byte for base64",
-	"nullable":             "use a pointer or an Optional",
-	"regex":                "use pattern",
-	"regexp":               "use pattern",
+var unappliedTags = []struct{ name, cure string }{
+	{"additionalProperties", "a struct takes no other keys, and a map takes any"},
+	{"allOf", "embed the records"},
+	{"anyOf", "use a Union"},
+	{"oneOf", "use enum or a Union"},
+	{"discriminator", "put it on the embedded Union"},
+	{"contains", "use Conditions"},
+	{"dependentRequired", "use Conditions"},
+	{"contentEncoding", "use []byte for base64"},
+	{"nullable", "use a pointer or an Optional"},
+	{"regex", "use pattern"},
+	{"regexp", "use pattern"},
 }
 
 // lookalikeTags are well known from other packages, and only look like slips.
@@ -68,7 +79,7 @@ func tagKeys(tag reflect.StructTag) ([]string, error) {
 		switch {
 		case slices.Contains(keys, key):
 			return nil, fmt.Errorf("tag %s: occurs twice; keep one", key)
-		case keywordKinds[key] != nil, slices.Contains(fieldTags, key), key == "doc", key == "required":
+		case keywordKinds(key) != nil, slices.Contains(fieldTags, key), key == "doc", key == "required":
 			keys = append(keys, key)
 		default:
 			if err := checkForeignTag(key); err != nil {
@@ -83,16 +94,22 @@ func tagKeys(tag reflect.StructTag) ([]string, error) {
 // checkForeignTag refuses a key that was more likely meant for this package
 // than for another.
 func checkForeignTag(key string) error {
-	if cure, ok := unappliedTags[key]; ok {
-		return errors.New(cure)
+	for _, tag := range unappliedTags {
+		if tag.name == key {
+			return errors.New(tag.cure)
+		}
 	}
 	if slices.Contains(lookalikeTags, key) {
 		return nil
 	}
 	fold := strings.NewReplacer("_", "", "-", "")
 	got := strings.ToLower(fold.Replace(key))
+	ours := slices.Clone(fieldTags)
+	for _, k := range keywords {
+		ours = append(ours, k.name)
+	}
 	var near []string
-	for _, name := range slices.Concat(fieldTags, slices.Sorted(maps.Keys(keywordKinds))) {
+	for _, name := range ours {
 		want, slips := strings.ToLower(name), 1
 		if len(want) > len("title") {
 			slips = 2

@@ -80,7 +80,7 @@ func narrow(n **node) *node {
 }
 
 func (n *node) applyKeyword(key, value string) (err error) {
-	if !slices.Contains(keywordKinds[key], n.kind) {
+	if !slices.Contains(keywordKinds(key), n.kind) {
 		return fmt.Errorf("does not apply to %v; remove it", n.typ)
 	}
 	switch key {

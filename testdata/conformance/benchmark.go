@@ -12,13 +12,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
-// BenchmarkParse reads a workload in three ways, as the sub-benchmarks
+// BenchmarkParse reads a workload in four ways, as the sub-benchmarks
 // workload/method:
 //
 //   - assetmcp: bytes to a checked and normalized T;
-//   - encoding-json: json.Unmarshal into plain structs of T's shape, unchecked;
+//   - json-v2: Unmarshal of encoding/json/v2 into plain structs of T's shape, unchecked;
+//   - encoding-json: the same with encoding/json;
 //   - jsonschema-go: decode, validate against T's schema, decode into those structs.
 func BenchmarkParse[T any](b *testing.B, workload string) {
 	data, plain := Workload(b, workload), plainType(reflect.TypeFor[T]())
@@ -30,6 +32,7 @@ func BenchmarkParse[T any](b *testing.B, workload string) {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
 	require.NoError(b, dec.Decode(reflect.New(plain).Interface()))
+	require.NoError(b, jsonx.Unmarshal(data, reflect.New(plain).Interface(), jsonx.RejectUnknownMembers(true)))
 
 	run := func(method string, parse func() error) {
 		b.Run(workload+"/"+method, func(b *testing.B) {
@@ -47,6 +50,7 @@ func BenchmarkParse[T any](b *testing.B, workload string) {
 		_, err := schema.Parse[T](data)
 		return err
 	})
+	run("json-v2", func() error { return jsonx.Unmarshal(data, reflect.New(plain).Interface()) })
 	run("encoding-json", unmarshal)
 	run("jsonschema-go", func() error {
 		var instance any

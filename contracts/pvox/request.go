@@ -1,8 +1,6 @@
 package pvox
 
 import (
-	"sync/atomic"
-
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
@@ -35,24 +33,8 @@ func (r Request) SemanticProfile() (string, error) {
 	return string(r.semanticProfile()), nil
 }
 
-// lastProfile remembers one request and its semantic profile. Every candidate of
-// a resolution repeats the same request, and sorting its keys is the dearest rule.
-var lastProfile atomic.Pointer[requestProfile]
-
-type requestProfile struct {
-	request string
-	profile Text
-}
-
 func (r *Request) semanticProfile() Text {
-	data := marshal(r)
-	if last := lastProfile.Load(); last != nil && last.request == string(data) {
-		return last.profile
-	}
-	next := &requestProfile{request: string(data)}
-	next.profile = Text(canonicalWithout(data, unhashedMembers(DomainRequestSemanticProfile)))
-	lastProfile.Store(next)
-	return next.profile
+	return Text(canonicalWithout(marshal(r), unhashedMembers(DomainRequestSemanticProfile)))
 }
 
 // HardConstraints are the limits on a model's shape. Bounds and dimensions mean

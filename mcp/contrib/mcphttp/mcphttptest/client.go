@@ -23,7 +23,7 @@ import (
 // newest is the first revision of the protocol that has no handshake.
 const newest = "2026-07-28"
 
-// A Client is an [mcptest.AdapterClient] for a host on streamable HTTP, with or
+// A Client is a [mcptest.VersionedClient] for a host on streamable HTTP, with or
 // without sessions. It sends one request at a time.
 type Client struct {
 	// URL is where the host serves the protocol.

@@ -52,6 +52,8 @@ func (s session) Do(ctx context.Context, method string, p hosttest.Params) (err 
 		_, err = s.CallTool(ctx, &sdk.CallToolParams{Name: p.Name, Arguments: p.Arguments})
 	case "resources/templates/list":
 		_, err = s.ListResourceTemplates(ctx, &sdk.ListResourceTemplatesParams{Cursor: p.Cursor})
+	case "resources/list":
+		_, err = s.ListResources(ctx, &sdk.ListResourcesParams{Cursor: p.Cursor})
 	case "resources/read":
 		_, err = s.ReadResource(ctx, &sdk.ReadResourceParams{URI: p.URI})
 	default:

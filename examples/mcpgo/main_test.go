@@ -57,6 +57,8 @@ func (s session) Do(ctx context.Context, method string, p hosttest.Params) (err 
 		_, err = s.CallTool(ctx, sdk.CallToolRequest{Params: sdk.CallToolParams{Name: p.Name, Arguments: p.Arguments}})
 	case "resources/templates/list":
 		_, err = s.ListResourceTemplatesByPage(ctx, sdk.ListResourceTemplatesRequest{PaginatedRequest: page})
+	case "resources/list":
+		_, err = s.ListResourcesByPage(ctx, sdk.ListResourcesRequest{PaginatedRequest: page})
 	case "resources/read":
 		_, err = s.ReadResource(ctx, sdk.ReadResourceRequest{Params: sdk.ReadResourceParams{URI: p.URI}})
 	default:

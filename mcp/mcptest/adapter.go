@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
-// An AdapterClient is the client's end of a host under [TestAdapter].
+// An AdapterClient is the client's end of a host under [TestAdapter]. It grows
+// only by optional interfaces, such as [VersionedClient].
 type AdapterClient interface {
 	// Send makes one request, such as "tools/call", which the host must take
 	// as coming from caller. It returns the whole JSON-RPC response as it was on
@@ -20,6 +22,18 @@ type AdapterClient interface {
 	// again. Callers with the same subject are the same caller, and the zero
 	// caller has no token. Requests come one at a time.
 	Send(ctx context.Context, caller mcp.Caller, method string, params json.RawMessage) (json.RawMessage, error)
+}
+
+// A VersionedClient is an [AdapterClient] that says which revision of the protocol
+// it speaks, and can also send "resources/list". With one, [TestAdapter] also
+// checks where the host must agree with that revision: missing resources, cursors,
+// the pages of a listing, the first challenge, and fixed resources. With any other
+// client those checks are left out.
+type VersionedClient interface {
+	AdapterClient
+
+	// ProtocolVersion returns the revision, such as "2026-07-28".
+	ProtocolVersion() string
 }
 
 // An HTTPChallenge is a refusal by HTTP status, as an [AdapterClient] reports it.
@@ -38,20 +52,28 @@ func (c *HTTPChallenge) Error() string {
 //
 // The suite builds a registry of its own. It calls serve once, which must put
 // that registry behind the host's adapter and return a client for it. The host
-// may serve other tools and resources too, and may list in pages.
+// may serve other tools and resources too, and may list in pages. After a result's
+// images it may add the structured content as text. Return a [VersionedClient] to
+// get every check.
 func TestAdapter(ctx context.Context, serve func(*mcp.Registry) (AdapterClient, error)) error {
 	if serve == nil {
 		return errors.New("mcptest: TestAdapter needs a function that serves a registry")
 	}
-	return adapterRun(ctx, adapterChecks(), serve)
+	return adapterRun(ctx, serve, nil)
 }
 
-func adapterRun(ctx context.Context, checks []check[*adapterProbe], serve func(*mcp.Registry) (AdapterClient, error)) error {
+// adapterRun runs the named checks or, if there are no names, all that the client allows.
+func adapterRun(ctx context.Context, serve func(*mcp.Registry) (AdapterClient, error), only []string) error {
 	probe := newAdapterProbe()
 	var err error
 	if probe.client, err = serve(probe.reg); err != nil {
 		return fmt.Errorf("mcptest: serving the registry: %w", err)
 	}
+	checks := adapterChecks()
+	if _, ok := probe.client.(VersionedClient); ok {
+		checks = append(checks, adapterProtocolChecks()...)
+	}
+	checks = slices.DeleteFunc(checks, func(c check[*adapterProbe]) bool { return only != nil && !slices.Contains(only, c.name) })
 	return runChecks(ctx, checks, func() *adapterProbe { return probe })
 }
 
@@ -68,7 +90,7 @@ func adapterChecks() []check[*adapterProbe] {
 		run:  adapterToolKeys("inputSchema", "outputSchema"),
 	}, {
 		name: "annotations",
-		rule: "a tool's title, description and four hints reach the wire, false hints too",
+		rule: "a tool's title, description and four hints reach the wire, false hints and the host's overrides too",
 		cure: "copy them all from the descriptor; an absent hint does not mean false",
 		run:  adapterToolKeys("title", "description", "annotations"),
 	}, {

@@ -109,21 +109,29 @@ func adapterChallenges(ctx context.Context, p *adapterProbe) error {
 
 // challenged makes a call that must get a challenge with the given parameters.
 func (p *adapterProbe) challenged(ctx context.Context, caller mcp.Caller, status int, parameters ...string) error {
-	result, err := p.result(ctx, caller, adapterCall, adapterParams{Name: model.ToolListRankers, Arguments: []byte(`{}`)})
-	var meta mcp.ResultMeta
-	if challenge, ok := errors.AsType[*HTTPChallenge](err); ok && challenge.Status == status {
-		meta.Authenticate = []string{challenge.Header}
-	} else if err != nil {
-		return err
-	} else if string(result["isError"]) != "true" || json.Unmarshal(result["_meta"], &meta) != nil || len(meta.Authenticate) != 1 {
-		return fmt.Errorf("%q got no refusal with one challenge in its _meta", caller.Subject)
-	}
+	challenge, _, err := p.challenge(ctx, caller, status)
 	for _, part := range append(parameters, "Bearer") {
-		if !strings.Contains(meta.Authenticate[0], part) {
-			return fmt.Errorf("the challenge %q lacks %s", meta.Authenticate[0], part)
+		if err == nil && !strings.Contains(challenge, part) {
+			err = fmt.Errorf("the challenge %q lacks %s", challenge, part)
 		}
 	}
-	return nil
+	return err
+}
+
+// challenge makes a call that must get a challenge, with that HTTP status or in
+// the result's _meta, and returns it.
+func (p *adapterProbe) challenge(ctx context.Context, caller mcp.Caller, status int) (_ string, overHTTP bool, _ error) {
+	result, err := p.result(ctx, caller, adapterCall, adapterParams{Name: model.ToolListRankers, Arguments: []byte(`{}`)})
+	if challenge, ok := errors.AsType[*HTTPChallenge](err); ok && challenge.Status == status {
+		return challenge.Header, true, nil
+	} else if err != nil {
+		return "", false, err
+	}
+	var meta mcp.ResultMeta
+	if string(result["isError"]) != "true" || json.Unmarshal(result["_meta"], &meta) != nil || len(meta.Authenticate) != 1 {
+		return "", false, fmt.Errorf("%q got no refusal with one challenge in its _meta", caller.Subject)
+	}
+	return meta.Authenticate[0], false, nil
 }
 
 func adapterImages(ctx context.Context, p *adapterProbe) error {

@@ -133,7 +133,7 @@ func adapterPrivateCaches(ctx context.Context, p *adapterProbe) error {
 		if err != nil {
 			return err
 		}
-		// Pages before the registry's entries may be the same for everyone.
+		// The other pages are a matter for adapterPageScopes.
 		if err := adapterPrivate(method, pages[len(pages)-1].Result); err != nil {
 			return err
 		}

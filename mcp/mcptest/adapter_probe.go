@@ -20,6 +20,7 @@ const (
 	adapterListTools     = "tools/list"
 	adapterCall          = "tools/call"
 	adapterListTemplates = "resources/templates/list"
+	adapterListResources = "resources/list"
 	adapterRead          = "resources/read"
 )
 
@@ -61,7 +62,7 @@ func newAdapterProbe() *adapterProbe {
 		}
 		return caller.Subject != p.unflagged.Subject, nil
 	}
-	extras := mcp.Family{ListAliases: true, Tools: []mcp.Tool{
+	extras := mcp.Family{ListAliases: true, Resources: []mcp.Resources{adapterPages()}, Tools: []mcp.Tool{
 		adapterTool(adapterEcho, nil), adapterTool(adapterOff, &mcp.Error{Code: mcp.CodeUnknownTool}),
 	}}
 	observe := func(_ context.Context, e mcp.Event) {
@@ -69,7 +70,10 @@ func newAdapterProbe() *adapterProbe {
 			p.calls.Add(1)
 		}
 	}
-	p.reg = must(mcp.NewRegistry(&mcp.Options{Observe: observe}, model.Tools(adapterBackend{NewBackend(nil)}, opts), extras))
+	models := model.Tools(adapterBackend{NewBackend(nil)}, opts).Override(model.ToolConfirm, mcp.Override{
+		Title: "Publish a model", Destructive: new(true), Meta: mcp.Meta{"ui": json.RawMessage(`{"resourceUri":"ui://mcptest/page"}`)},
+	})
+	p.reg = must(mcp.NewRegistry(&mcp.Options{Observe: observe}, models, extras))
 	return p
 }
 
@@ -131,7 +135,8 @@ func adapterSame(a, b json.RawMessage) bool {
 type adapterResponse struct {
 	Result adapterObject `json:"result"`
 	Error  *struct {
-		Code int64 `json:"code"`
+		Code int64           `json:"code"`
+		Data json.RawMessage `json:"data"`
 	} `json:"error"`
 	raw json.RawMessage
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/model"
 )
 
 // An adapterExchange is one request to an adapterHost, and its answer.
@@ -31,6 +32,7 @@ type adapterExchange struct {
 
 	tools     *mcp.ToolList
 	templates *mcp.TemplateList
+	resources *mcp.ResourceList
 	result    *mcp.Result
 	read      *mcp.ReadResult
 	err       error
@@ -41,15 +43,24 @@ type adapterExchange struct {
 }
 
 type adapterRPCError struct {
-	Code    int64  `json:"code"`
-	Message string `json:"message"`
+	Code    int64           `json:"code"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
 }
 
 // An adapterHost is a right adapter with no SDK, until its hooks spoil the
 // request or the answer.
 type adapterHost struct {
 	reg           *mcp.Registry
+	older         bool // it speaks 2025-11-25
 	before, after func(*adapterExchange)
+}
+
+func (h adapterHost) ProtocolVersion() string {
+	if h.older {
+		return "2025-11-25"
+	}
+	return "2026-07-28"
 }
 
 func (h adapterHost) Send(ctx context.Context, caller mcp.Caller, method string, params json.RawMessage) (json.RawMessage, error) {
@@ -71,12 +82,21 @@ func (h adapterHost) Send(ctx context.Context, caller mcp.Caller, method string,
 	case "resources/templates/list":
 		x.templates, x.err = adapterPointer(h.reg.ListTemplates(ctx, x.caller))
 		result = x.templates
+	case "resources/list":
+		x.resources, x.err = adapterPointer(h.reg.ListResources(ctx, x.caller))
+		result = x.resources
 	case "resources/read":
 		x.read, x.err = adapterPointer(h.reg.Read(ctx, x.caller, x.URI))
 		result = x.read
 	}
-	if x.err != nil {
-		x.rpc = &adapterRPCError{mcp.Refusal(x.err).RPCCode(), x.err.Error()}
+	if x.Cursor != "" && x.Cursor != "2" {
+		x.err = &mcp.Error{Code: mcp.CodeInvalidArguments}
+	}
+	if refusal := mcp.Refusal(x.err); refusal != nil {
+		x.rpc = &adapterRPCError{Code: refusal.RPCCode(), Message: refusal.Error()}
+		if x.read != nil {
+			x.rpc.Code, x.rpc.Data = refusal.ReadRPC(x.URI, h.ProtocolVersion())
+		}
 	}
 	if h.after != nil {
 		h.after(x)
@@ -106,7 +126,11 @@ func (h adapterHost) test(ctx context.Context, only ...string) error {
 
 func ExampleTestAdapter() {
 	// This host lets a cache show one user's answers to another.
-	leaky := func(x *adapterExchange) { x.rewrite = []string{`"cacheScope":"private"`, `"cacheScope":"public"`} }
+	leaky := func(x *adapterExchange) {
+		if x.read != nil {
+			x.read.Scope = "public"
+		}
+	}
 
 	err := mcptest.TestAdapter(context.Background(), func(reg *mcp.Registry) (mcptest.AdapterClient, error) {
 		return adapterHost{reg: reg, after: leaky}, nil
@@ -118,21 +142,50 @@ func ExampleTestAdapter() {
 	// 	cure: set cacheScope to "private" and ttlMs to 0; an SDK's default may be "public"
 }
 
-func TestAdapterPassesRightHosts(t *testing.T) {
-	for name, after := range map[string]func(*adapterExchange){
-		"plain": nil,
-		"with HTTP challenges, pages and a tool of its own": func(x *adapterExchange) {
-			if x.result != nil && x.result.Meta != nil {
-				x.challenge = &mcptest.HTTPChallenge{Status: x.result.Refusal.Challenge.Status(), Header: x.result.Meta.Authenticate[0]}
-			}
-			if x.tools != nil && x.Cursor == "" {
-				x.rpc, *x.tools = nil, mcp.ToolList{Tools: []mcp.Descriptor{{Name: "own"}}}
-				x.rewrite = []string{`"cacheScope":""`, `"cacheScope":"public","nextCursor":"2"`}
-			}
-		},
-	} {
-		assert.NoError(t, adapterHost{after: after}.test(t.Context()), name)
+// adapterOwnPage puts a page with a tool of the host's own before the registry's.
+func adapterOwnPage(scope string) func(*adapterExchange) {
+	return func(x *adapterExchange) {
+		if x.tools != nil && x.Cursor == "" {
+			x.rpc, *x.tools = nil, mcp.ToolList{Tools: []mcp.Descriptor{{Name: "own"}}}
+			x.rewrite = []string{`"cacheScope":""`, `"cacheScope":"` + scope + `","nextCursor":"2"`}
+		}
 	}
+}
+
+func adapterAddText(x *adapterExchange) {
+	x.result.Content = append(x.result.Content, mcp.Content{Type: mcp.ContentText, Text: string(x.result.StructuredContent)})
+}
+
+func TestAdapterPassesRightHosts(t *testing.T) {
+	assert.NoError(t, adapterHost{}.test(t.Context()))
+
+	everything := func(x *adapterExchange) {
+		adapterOwnPage("private")(x)
+		if x.result != nil && x.result.Meta != nil {
+			c := x.result.Refusal.Challenge
+			x.challenge = &mcptest.HTTPChallenge{Status: c.Status(), Header: c.Header()}
+		} else if x.result != nil && len(x.result.Content) == 4 {
+			adapterAddText(x)
+		}
+	}
+	assert.NoError(t, adapterHost{older: true, after: everything}.test(t.Context()), "with HTTP challenges, pages and the added text")
+}
+
+func TestAdapterAsksNoMoreOfAClientWithoutAVersion(t *testing.T) {
+	lax := func(x *adapterExchange) {
+		adapterOwnPage("public")(x)
+		switch {
+		case x.resources != nil:
+			panic("this client cannot send resources/list")
+		case x.rpc != nil:
+			x.rpc.Data = nil
+		case x.result != nil && x.result.Meta != nil:
+			x.challenge = &mcptest.HTTPChallenge{Status: x.result.Refusal.Challenge.Status(), Header: x.result.Meta.Authenticate[0]}
+		}
+	}
+	assert.NoError(t, mcptest.TestAdapter(t.Context(), func(reg *mcp.Registry) (mcptest.AdapterClient, error) {
+		return struct{ mcptest.AdapterClient }{adapterHost{reg: reg, after: lax}}, nil
+	}))
 }
 
 func TestAdapterReportsItsOwnTroubles(t *testing.T) {
@@ -167,6 +220,7 @@ func adapterBrokenHosts() map[string][]adapterHost {
 		}}
 	}
 	const list, call, templates, read = "tools/list", "tools/call", "resources/templates/list", "resources/read"
+	const resources = "resources/list"
 	rewrite := func(method, from, to string) adapterHost {
 		return on(method, func(x *exchange) { x.rewrite = []string{from, to} })
 	}
@@ -187,6 +241,9 @@ func adapterBrokenHosts() map[string][]adapterHost {
 	eachImage := func(f func(*mcp.Content)) adapterHost {
 		return on(call, func(x *exchange) { f(&x.result.Content[0]) })
 	}
+	answer401 := func(header string) adapterHost {
+		return on(call, func(x *exchange) { x.challenge = &mcptest.HTTPChallenge{Status: 401, Header: header} })
+	}
 	twice := func(data []byte) []byte { return base64.StdEncoding.AppendEncode(nil, data) }
 	tellCause := func(x *exchange) { x.rpc.Message = mcp.Refusal(x.err).Cause.Error() }
 	echo := func(x *exchange) { x.result.Content[0].Text = string(x.Arguments) }
@@ -202,8 +259,15 @@ func adapterBrokenHosts() map[string][]adapterHost {
 			rewrite(list, `"additionalProperties":false`, `"additionalProperties":true`),
 			on(list, func(x *exchange) { x.tools.Tools[1].OutputSchema = nil }),
 		},
-		"annotations": {rewrite(list, `"destructiveHint":false,`, ``), on(list, func(x *exchange) { x.tools.Tools[0].Title = "" })},
-		"meta":        {rewrite(list, `"_meta"`, `"meta"`), rewrite(list, `"openai/fileParams"`, `"fileParams"`)},
+		"annotations": {
+			rewrite(list, `"destructiveHint":false,`, ``), on(list, func(x *exchange) { x.tools.Tools[0].Title = "" }),
+			on(list, func(x *exchange) { // from the definitions, without the host's overrides
+				for i, d := range model.Definitions() {
+					x.tools.Tools[i].Annotations = d.Descriptor().Annotations
+				}
+			}),
+		},
+		"meta": {rewrite(list, `"_meta"`, `"meta"`), rewrite(list, `"openai/fileParams"`, `"fileParams"`), rewrite(list, `"ui":`, `"x":`)},
 		"templates": {
 			on(templates, func(x *exchange) { x.templates.Templates = x.templates.Templates[1:] }),
 			rewrite(templates, `"mimeType"`, `"mime"`),
@@ -239,12 +303,13 @@ func adapterBrokenHosts() map[string][]adapterHost {
 		"results": {
 			on(call, func(x *exchange) { x.result.StructuredContent = nil }),
 			on(call, func(x *exchange) { x.result.Content = []mcp.Content{} }),
+			on(call, adapterAddText), // a second time
 		},
 		"refusals": {
 			on(call, func(x *exchange) { x.result.IsError = false }),
 			on(call, func(x *exchange) { x.result.StructuredContent = []byte(x.result.Content[0].Text) }),
 			on(call, func(x *exchange) { x.result.Content[0].Text = x.result.Refusal.Error() }),
-			onCode(call, mcp.CodeUnavailable, func(x *exchange) { x.rpc = &adapterRPCError{-32603, "failed"} }),
+			onCode(call, mcp.CodeUnavailable, func(x *exchange) { x.rpc = &adapterRPCError{Code: -32603} }),
 		},
 		"challenges": {
 			on(call, func(x *exchange) { x.result.Meta = nil }),
@@ -258,6 +323,8 @@ func adapterBrokenHosts() map[string][]adapterHost {
 			eachImage(func(c *mcp.Content) { c.Data = twice(c.Data) }),
 			eachImage(func(c *mcp.Content) { c.MIMEType = "" }),
 			on(call, func(x *exchange) { slices.Reverse(x.result.Content) }),
+			on(call, func(x *exchange) { adapterAddText(x); slices.Reverse(x.result.Content) }),
+			on(call, func(x *exchange) { adapterAddText(x); x.result.Content[4].Text = "{}" }),
 		},
 		"download-url": {onCode(call, mcp.CodeInvalidArguments, echo), onCode(call, mcp.CodeUnavailable, echo)},
 		"private-causes": {
@@ -281,6 +348,36 @@ func adapterBrokenHosts() map[string][]adapterHost {
 			before(func(x *exchange) { x.URI, _ = url.PathUnescape(x.URI) }),
 			before(func(x *exchange) { x.URI, _ = url.JoinPath(x.URI) }),
 			before(func(x *exchange) { x.URI, _, _ = strings.Cut(x.URI, "?") }),
+		},
+		"missing-resource": {
+			on(read, func(x *exchange) { x.rpc.Data = nil }),
+			on(read, func(x *exchange) { x.rpc.Code = -32002 }),
+			{older: true, after: func(x *exchange) { x.rpc.Code = -32602 }},
+			on(read, func(x *exchange) {
+				if !x.reg.Serves(x.URI) {
+					x.rpc.Data = nil // as when the SDK answers alone
+				}
+			}),
+		},
+		"invalid-cursor": {
+			on(list, func(x *exchange) { x.rpc = nil }), on(resources, func(x *exchange) { x.rpc = nil }),
+			on(templates, func(x *exchange) { x.rpc.Code = -32603 }),
+			before(func(x *exchange) {
+				if _, err := base64.StdEncoding.DecodeString(x.Cursor); err == nil {
+					x.Cursor = ""
+				}
+			}),
+		},
+		"page-scopes": {{after: adapterOwnPage("public")}, rewrite(resources, `"private"`, `"public"`)},
+		"first-challenge": {
+			answer401(`Bearer error="invalid_token", scope="mcp:access"`), answer401(`Bearer resource_metadata="https://example.com/scope=a"`),
+			answer401(`Bearer scope="mcp:access asset.pipeline.mcp.manage"`),
+			on(call, func(x *exchange) { x.result.Meta.Authenticate[0] = x.result.Refusal.Challenge.Header() }),
+		},
+		"offline-access": {rewrite(call, `scope=\"`, `scope=\"offline_access `)},
+		"fixed-resources": {
+			asOwner(resources), on(resources, func(x *exchange) { x.resources.Resources = []mcp.Resource{} }),
+			rewrite(resources, `"_meta"`, `"meta"`), rewrite(read, `"_meta"`, `"meta"`),
 		},
 		"private-caches": {
 			rewrite(list, `"private"`, `"public"`), rewrite(templates, `"private"`, `"public"`), rewrite(read, `"private"`, `"public"`),

@@ -120,6 +120,9 @@ func newSessions(t *testing.T, connect func(mcp.Caller, *wire) (Session, error))
 	return &sessions{t, connect, map[string]*tapped{}}
 }
 
+// ProtocolVersion returns the revision that both SDKs' clients prefer.
+func (*sessions) ProtocolVersion() string { return "2026-07-28" }
+
 func (s *sessions) Send(ctx context.Context, caller mcp.Caller, method string, raw json.RawMessage) (json.RawMessage, error) {
 	if s.open[caller.Subject] == nil {
 		session, err := connect(s.t, func(w *wire) (Session, error) { return s.connect(caller, w) })

@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,8 +78,8 @@ func (c *Contract[In, Out]) check() error {
 	}) {
 		return errors.New(`a name is 1 to 128 letters, digits and "_.-"`)
 	}
-	if reflect.TypeFor[In]().Kind() != reflect.Struct || c.Descriptor.OutputSchema == nil && reflect.TypeFor[Out]().Kind() != reflect.Struct {
-		return errors.New("its input and output must be structs")
+	if !isRecord[In]() || c.Descriptor.OutputSchema == nil && !isRecord[Out]() {
+		return errors.New("its input and output must be structs that are JSON objects")
 	}
 	if err := c.Descriptor.Meta.checkForTool(); err != nil {
 		return err
@@ -87,6 +88,15 @@ func (c *Contract[In, Out]) check() error {
 		return errors.New("its schemas and extensions must be JSON")
 	}
 	return errors.Join(schema.Compile[In](), schema.Compile[Out]())
+}
+
+// isRecord reports whether T is a struct that is written as a JSON object, which
+// one such as [time.Time] is not.
+func isRecord[T any]() bool {
+	t := reflect.TypeFor[T]()
+	isText := reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]()) && schema.Compile[T]() == nil && schema.For[T]().Type == "string"
+	isOptional := t.PkgPath() == reflect.TypeFor[schema.Optional[int]]().PkgPath() && strings.HasPrefix(t.Name(), "Optional[")
+	return t.Kind() == reflect.Struct && !isText && !isOptional
 }
 
 // A Definition is a [Contract] with its types hidden: all that can be known of
@@ -169,6 +179,9 @@ func constToEnum(s *jsonschema.Schema) {
 	}
 	for _, property := range s.Properties {
 		constToEnum(property)
+	}
+	for _, def := range s.Defs { // only a recursive type has these
+		constToEnum(def)
 	}
 	if s.Items != nil {
 		constToEnum(s.Items)

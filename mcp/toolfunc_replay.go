@@ -45,6 +45,12 @@ func (f *funcTool[In, Out]) setUpReplays() (err error) {
 	f.keyField = keys[0].Index
 
 	opts := f.ReplayOptions
+	opts.OnRepeat = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) {
+		Annotate(ctx, Details{Operation: op})
+		if hear := f.ReplayOptions.OnRepeat; hear != nil {
+			hear(ctx, key, op)
+		}
+	}
 	if opts.Recover != nil {
 		opts.Recover = f.recoverChecked
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
 )
@@ -62,6 +63,8 @@ func TestToolFuncMistakes(t *testing.T) {
 	}{
 		{"a function", funcFamily[noteIn](nil, nil)},
 		{"structs", funcFamily(once, succeed[string])},
+		{"JSON objects", funcFamily(nil, succeed[time.Time])},
+		{"JSON objects", funcFamily(nil, succeed[schema.Optional[noteIn]])},
 		{"ToolOptions.Flags", funcFamily(&mcp.ToolOptions{Requires: mcp.Requirements{Flag: "f"}}, succeed[noteIn])},
 		{"negative", funcFamily(&mcp.ToolOptions{Timeout: -1}, succeed[noteIn])},
 		{"Burst", funcFamily(&mcp.ToolOptions{RateLimit: mcp.RateLimit{PerMinute: 1}}, succeed[noteIn])},
@@ -89,7 +92,7 @@ func TestToolFuncRunsOncePerKey(t *testing.T) {
 	require.Equal(t, mcp.Details{Operation: operations[0]}, event.Details)
 	again, event := h.note(writer(), `{"count":1.0,"key":"k"}`)
 	require.Equal(t, first, again)
-	require.Equal(t, mcp.Details{Replayed: true}, event.Details)
+	require.Equal(t, mcp.Details{Operation: operations[0], Replayed: true}, event.Details)
 
 	_, event = h.note(writer(), `{"key":"k","count":2}`)
 	require.Equal(t, mcp.CodeConflict, event.Code)

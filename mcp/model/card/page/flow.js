@@ -104,6 +104,11 @@ function offerOf({ resolution, review }) {
 }
 
 function show({ output, images }) {
+  // A confirmed resolution need not have a review, but its pictures are still true.
+  const confirmed = ["promoting", "completed"].includes(output.resolution?.state) && output.resolution.bestCandidate;
+  if (confirmed && !output.review && confirmed.candidateId === card.output?.review?.subject.candidateId) {
+    [output, images] = [{ ...output, review: card.output.review }, card.images];
+  }
   if (!card.output || offerOf(output) !== offerOf(card.output)) {
     Object.assign(card, { form: emptyForm(), retrying: false, opened: undefined, notice: undefined, unanswered: undefined, polls: 0 });
   }
@@ -116,7 +121,7 @@ function follow(atLeast = 0) {
   stopFollowing();
   if (!card.output?.resolution || !isRunning(card.output.resolution) || !host.capabilities.serverTools) return;
   if (card.polls >= polling.mostPolls) return change({ paused: true });
-  const wait = Math.min(polling.firstWait * polling.growth ** card.polls, polling.longestWait);
+  const wait = Math.min(polling.firstWait * polling.growth ** card.polls++, polling.longestWait);
   card.timer = setTimeout(poll, Math.max(wait, atLeast));
 }
 
@@ -129,7 +134,6 @@ const getLatest = () => host.call(tools.get, { resolutionId: card.output.resolut
 
 async function poll() {
   const { epoch } = card;
-  card.polls++;
   const { refusal, ...latest } = await getLatest();
   if (epoch !== card.epoch) return;
   if (refusal && !passing.includes(refusal.code)) return change({ paused: true, notice: explain(refusal) });

@@ -4,7 +4,8 @@
 function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on") || name === "value" || name === "checked") element[name] = value;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "value" || name === "checked") element[name] = value;
     else if (value || value === 0) element.setAttribute(name, value);
   }
   element.append(...children.flat().filter(Boolean));
@@ -67,7 +68,8 @@ function headline() {
   if (state === "completed") return { title: nameOf(model), tone: "success", badge: "Confirmed" };
   if (wordsFor(endings, state)) return { ...endings[state], lines: [reasonFor(stateReasonCode)] };
   const { title = spelledOut(state), text, step, waits } = wordsFor(stages, state) ?? {};
-  return { title, step, lines: [text], tone: "plain", badge: waits ? "Waiting" : "Working", working: !waits && !card.paused };
+  const lines = [text, card.paused && "The card has stopped asking for news."];
+  return { title, step, lines, tone: "plain", badge: waits ? "Waiting" : "Working", working: !waits && !card.paused };
 }
 
 function heading() {
@@ -76,8 +78,9 @@ function heading() {
   const context = [card.query && `You asked for “${card.query}”`, revision > 0 && `Try ${revision + 1} of ${lastRevision + 1}`].filter(Boolean);
   return [
     h("header", {},
-      h("div", {}, h("h1", { id: "title", tabindex: "-1", dir: "auto" }, title), context.length > 0 && h("p", { class: "quiet" }, context.join(" · "))),
-      h("span", { class: badge && `badge ${tone}` }, working && h("span", { class: "spinner" }), badge)),
+      h("h1", { id: "title", tabindex: "-1", dir: "auto" }, title),
+      h("span", { class: badge && `badge ${tone}` }, working && h("span", { class: "spinner" }), badge),
+      context.length > 0 && h("p", { class: "quiet" }, context.join(" · "))),
     step !== undefined && h("ol", { class: "steps", "aria-label": "Progress" },
       steps.map((name, i) => h("li", { class: i < step && "done", "aria-current": i === step && "step" }, name))),
     ...lines.filter(Boolean).map((line) => h("p", {}, line)),
@@ -94,8 +97,8 @@ function pictures() {
   const views = shownViews();
   if (card.opened !== undefined && views.length > 0) return viewer(views);
   return views.length > 0 && h("div", { class: "views" }, views.map((view, i) =>
-    h("button", { id: `view-${i}`, type: "button", "aria-label": `${viewNames[view.kind]} view: open at full size`, onclick: () => openOriginal(i) },
-      picture(previewOf(view), view), h("span", { class: "caption" }, viewNames[view.kind]))));
+    h("button", { id: `view-${i}`, type: "button", title: "Open at full size", onclick: () => openOriginal(i) },
+      picture(previewOf(view), view), h("span", { class: "caption", "aria-hidden": Boolean(previewOf(view)) }, viewNames[view.kind]))));
 }
 
 function viewer(views) {
@@ -118,7 +121,7 @@ const fact = (term, value, detail) => h("div", {}, h("dt", {}, term), h("dd", {}
 
 function matchFact(model) {
   const { score, exactMatch, ranker } = model.assessment;
-  const basis = exactMatch ? "Found by its identifier" : `Scored ${Math.round(score * 100)} of 100 ${evidenceModes[ranker.evidenceMode]}`;
+  const basis = exactMatch ? "Found by its identifier" : `Scored ${Math.round(score * 100)} of 100, ${evidenceModes[ranker.evidenceMode]}`;
   return fact("Match", isLow(model) ? "Low assurance" : "High assurance", basis);
 }
 
@@ -136,15 +139,16 @@ function evidence(model) {
   return [
     h("dl", {},
       matchFact(model),
-      fact("Size", `${[width, height, depth].map((metres) => number(metres)).join(" × ")} m`, "Width × height × depth"),
+      fact("Size", `${[width, height, depth].map(metres).join(" × ")} m`, "Width, height, depth"),
       fact("Detail", count(profile.triangleCount, "triangle"), `${bytes(profile.byteLength)}, ${profile.textureByteLength ? "with" : "no"} textures`),
       fact("Licence", rights.licenseId, rights.attributionRequired ? "You must give credit" : "Cleared for use"),
       creditFact(model),
       model.assetRef?.disposition === "proposed"
         ? fact("Source", origins[provenance.kind] ?? spelledOut(provenance.kind), `${provenance.sourceId}${card.output.resolution.state === "awaiting-confirmation" ? ". Confirming publishes it." : ""}`)
         : fact("Source", origins.catalog, `Version ${assetOf(model).version}`)),
+    // A gate's name is the contract's. Its validator says what was really checked.
     h("ul", { class: "gates", "aria-label": "Checks passed" }, model.hardGates.map((gate) =>
-      h("li", { title: `${gate.validatorId} ${gate.validatorVersion}` }, gateNames[gate.kind]))),
+      h("li", {}, gateNames[gate.kind], h("span", { class: "quiet" }, spelledOut(gate.validatorId))))),
     (warnings.length > 0 || model.fidelityGateOutcome === "low-only") &&
       callout({ tone: "warning", title: "Some detail was lost in processing", lines: warnings }),
   ];

@@ -16,7 +16,7 @@ const gateNames = {
 const origins = { catalog: "The catalogue", provider: "An outside source", generated: "Generated" };
 
 const evidenceModes = {
-  "text-only": "from its description",
+  "text-only": "but only from its description",
   vision: "from its pictures",
   multimodal: "from its description and pictures",
   "exact-identifier": "by its identifier",
@@ -37,7 +37,7 @@ const stages = {
   rendering: { step: 3, title: "Drawing the four views" },
   evaluating: { step: 4, title: "Comparing it with your request" },
   "awaiting-rights-review": {
-    step: 4, waits: true, title: "Waiting for a reviewer",
+    step: steps.length, waits: true, title: "Waiting for a reviewer",
     text: "Someone at your studio must clear this model before you can use it. That may take a while.",
   },
   promoting: { title: "Adding it to the catalogue" },
@@ -64,7 +64,7 @@ const reasons = {
   "cancelled-by-requester": "No model was chosen, and nothing was published.",
 };
 
-const reasonFor = (code) => wordsFor(reasons, code) ?? `The reason given is: ${spelledOut(code).toLowerCase()}.`;
+const reasonFor = (code) => wordsFor(reasons, code) ?? `Reason: ${spelledOut(code).toLowerCase()}.`;
 
 const refusals = {
   DISABLED: "This is switched off on the server",
@@ -93,6 +93,8 @@ function explain({ code, error, faults = [], retry_after_seconds: wait }) {
 
 const number = (n, digits = 3) => n.toLocaleString("en", { maximumSignificantDigits: digits });
 const count = (n, noun, plural = noun + "s") => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+
+const metres = (n) => (n < 0.1 ? number(n, 2) : n.toLocaleString("en", { maximumFractionDigits: 2 }));
 
 function bytes(n) {
   if (n < 1e3) return count(n, "byte");

@@ -1,12 +1,17 @@
 // Command quickstart takes the official Go client through the model tools of a
-// host in the same process: list, search, a refused call, resolve, review, confirm.
+// host in the same process: list, search, a refused call, resolve, review,
+// confirm, and read the model's file.
+//
+// The host serves some furniture that it writes as GLB files, or with -models a
+// folder of your own. It keeps everything in memory; examples/studio does not.
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"crypto/rand"
 	"errors"
-	"fmt"
+	"flag"
 	"io"
 	"log"
 	"os"
@@ -15,31 +20,48 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assetmcp/assetmcp/contracts"
-	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/examples/internal/furniture"
 	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
+	"github.com/assetmcp/assetmcp/mcp/model/workflow"
+	"github.com/assetmcp/assetmcp/review"
 )
 
+type settings struct{ models, licence, query, dir string }
+
 func main() {
-	dir, err := os.MkdirTemp("", "assetmcp-review-")
-	if err == nil {
-		err = run(context.Background(), os.Stdout, dir)
-	}
-	if err != nil {
+	log.SetFlags(0)
+	var s settings
+	flag.StringVar(&s.models, "models", "", "serve the .glb and .gltf files in `DIR`, not the built-in furniture")
+	flag.StringVar(&s.licence, "licence", "", "with -models, the `ID` of their licence, such as CC0-1.0")
+	flag.StringVar(&s.query, "query", "", "the `WORDS` to search for; by default, the title of one of the models")
+	flag.StringVar(&s.dir, "out", "", "write the furniture and the views to `DIR`, not to a new temporary folder")
+	flag.Parse()
+	if err := run(context.Background(), os.Stdout, s); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// newHost is all that a host does. A real one has a backend of its own, and
-// takes the caller from a verified token.
-func newHost(backend model.Backend, caller func(context.Context) mcp.Caller) (*sdk.Server, error) {
-	reg, err := mcp.NewRegistry(nil, model.Tools(backend, model.Options{
-		Flags:   mcp.FlagsOn(contracts.FlagUnifiedAssets, contracts.FlagPVOX),
-		Replays: idempotency.NewMemoryStore(nil),
-	}))
+// newHost is all that a host does, besides having a catalogue. A real one keeps
+// its state in a database, and takes the caller from a verified token.
+func newHost(catalog workflow.Catalog, key []byte, caller func(context.Context) mcp.Caller) (*sdk.Server, error) {
+	signer, err := review.NewSigner(key)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := workflow.New(workflow.Config{
+		Catalog:      catalog,
+		Store:        workflow.NewMemoryStore(nil),
+		Signer:       signer,
+		Options:      model.Options{Flags: mcp.FlagsOn(contracts.FlagUnifiedAssets), Replays: idempotency.NewMemoryStore(nil)},
+		MaxFileBytes: 100 << 20,
+	})
+	if err != nil {
+		return nil, err
+	}
+	reg, err := mcp.NewRegistry(&mcp.Options{Portable: true}, engine.Tools())
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +70,36 @@ func newHost(backend model.Backend, caller func(context.Context) mcp.Caller) (*s
 	return server, nil
 }
 
-func run(ctx context.Context, out io.Writer, dir string) error {
-	host, err := newHost(mcptest.NewBackend(nil), func(context.Context) mcp.Caller { return mcptest.Caller("local") })
+func localUser(context.Context) mcp.Caller {
+	may := []string{contracts.CapabilityRequest, contracts.CapabilityConfirm, contracts.CapabilityManagePipeline}
+	return mcp.Caller{Subject: "local", Capabilities: may, Scopes: append(may, contracts.ScopeAccess)}
+}
+
+func run(ctx context.Context, out io.Writer, s settings) (err error) {
+	if s.dir == "" {
+		s.dir, err = os.MkdirTemp("", "assetmcp-quickstart-")
+	}
+	if err := cmp.Or(err, os.MkdirAll(s.dir, 0o755)); err != nil {
+		return err
+	}
+	if s.models == "" {
+		s.models, s.licence, s.query = filepath.Join(s.dir, "models"), "CC0-1.0", cmp.Or(s.query, "teal armchair")
+		if err := furniture.Write(s.models); err != nil {
+			return err
+		}
+	}
+	models, err := readFolder(ctx, out, s.models, cmp.Or(s.licence, "NOASSERTION"))
 	if err != nil {
 		return err
 	}
+	if len(models) == 0 {
+		return errors.New("there is no model to serve in " + s.models)
+	}
+	host, err := newHost(models, []byte(rand.Text()+rand.Text()), localUser)
+	if err != nil {
+		return err
+	}
+
 	hostEnd, clientEnd := sdk.NewInMemoryTransports()
 	if _, err := host.Connect(ctx, hostEnd, nil); err != nil {
 		return err
@@ -62,118 +109,6 @@ func run(ctx context.Context, out io.Writer, dir string) error {
 		return err
 	}
 	defer session.Close()
-
-	t := &tour{session: session, out: out, dir: dir}
-	for _, step := range []func(context.Context) error{t.list, t.search, t.slip, t.resolve, t.review, t.confirm} {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// A tour is the client's side.
-type tour struct {
-	session *sdk.ClientSession
-	out     io.Writer
-	dir     string
-
-	resolved model.ResolutionOutput
-	images   []sdk.Content
-}
-
-func (t *tour) say(format string, args ...any) { fmt.Fprintf(t.out, format+"\n", args...) }
-
-func (t *tour) list(ctx context.Context) error {
-	list, err := t.session.ListTools(ctx, nil)
-	if err != nil {
-		return err
-	}
-	t.say("1. List the tools")
-	for _, tool := range list.Tools {
-		t.say("   %-28s %s", tool.Name, tool.Title)
-	}
-	return nil
-}
-
-func (t *tour) search(ctx context.Context) error {
-	found, _, err := call[model.SearchOutput](ctx, t.session, model.ToolSearch, `{"request": {"query": "oak dining chair seat", "revision": 0}}`)
-	if err != nil {
-		return err
-	}
-	t.say("\n2. Search for \"oak dining chair seat\"")
-	for _, m := range found.Matches {
-		t.say("   %s %s: score %.2f, %s assurance, licence %s", m.Asset.AssetID, m.Asset.Version, m.Assessment.Score, m.Assessment.Assurance, m.Rights.LicenseID)
-	}
-	return nil
-}
-
-func (t *tour) slip(ctx context.Context) error {
-	const args = `{"request": {"query": "like https://example.com/desk", "revision": 7, "maxTriangles": 5000}}`
-	_, _, err := call[model.ResolutionOutput](ctx, t.session, model.ToolResolve, args)
-	refusal, ok := errors.AsType[*mcp.Error](err)
-	if !ok {
-		return errors.Join(errors.New("the bad call was not refused"), err)
-	}
-	t.say("\n3. Send a bad call: %s\n   %v", args, refusal)
-	for _, fault := range refusal.Faults {
-		t.say("   - %v", fault)
-	}
-	return nil
-}
-
-func (t *tour) resolve(ctx context.Context) (err error) {
-	in := mcptest.ResolveInput()
-	if t.resolved, t.images, err = call[model.ResolutionOutput](ctx, t.session, model.ToolResolve, mcptest.JSON(in)); err != nil {
-		return err
-	}
-	r := t.resolved.Resolution
-	t.say("\n4. Resolve %q with the attachment %s, whose URL prints as %v", in.Request.Query, in.SourceFile.FileName, in.SourceFile.DownloadURL)
-	t.say("   %s is %s, with %s at %s assurance", r.ResolutionID, r.State, r.BestCandidate.CandidateID, r.BestCandidate.Assessment.Assurance)
-	return nil
-}
-
-func (t *tour) review(context.Context) error {
-	t.say("\n5. Review its four views, written to %s", t.dir)
-	for _, view := range t.resolved.Review.Views {
-		image, ok := t.images[view.Preview.ContentIndex].(*sdk.ImageContent)
-		if !ok || contracts.HashOf(image.Data) != view.Preview.SHA256 {
-			return fmt.Errorf("the %s view did not arrive intact", view.Kind)
-		}
-		name := string(view.Kind) + ".png"
-		if err := os.WriteFile(filepath.Join(t.dir, name), image.Data, 0o644); err != nil {
-			return err
-		}
-		t.say("   %-14s %d by %d, sha256 %.12s... as promised", name, view.Preview.Width, view.Preview.Height, view.Preview.SHA256)
-	}
-	return nil
-}
-
-func (t *tour) confirm(ctx context.Context) error {
-	done, _, err := call[model.ResolutionOutput](ctx, t.session, model.ToolConfirm, mcptest.JSON(mcptest.ConfirmInput(t.resolved, "confirm-desk-1")))
-	if err != nil {
-		return err
-	}
-	t.say("\n6. Confirm it\n   %s is %s: %s", done.Resolution.ResolutionID, done.Resolution.State, done.Resolution.FinalAssetRef.RuntimeManifestURI)
-	return nil
-}
-
-// call returns a tool's checked output and its content, or its refusal.
-func call[Out any, Args string | []byte](ctx context.Context, s *sdk.ClientSession, tool string, args Args) (out Out, _ []sdk.Content, _ error) {
-	result, err := s.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
-	if err != nil {
-		return out, nil, err
-	}
-	if result.IsError {
-		refusal := new(mcp.Error)
-		if err := json.Unmarshal([]byte(result.Content[0].(*sdk.TextContent).Text), refusal); err != nil {
-			return out, nil, err
-		}
-		return out, nil, refusal
-	}
-	data, err := json.Marshal(result.StructuredContent)
-	if err == nil {
-		out, err = schema.Parse[Out](data)
-	}
-	return out, result.Content, err
+	request := contracts.RequestSpec{Query: contracts.Phrase(cmp.Or(s.query, string(models[0].Credit.Title)))}
+	return (&tour{session: session, out: out, dir: s.dir, request: request}).run(ctx)
 }

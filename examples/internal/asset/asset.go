@@ -52,6 +52,9 @@ func Measure(b *workflow.Bundle, name string, data []byte, folder fs.FS) (*gltf.
 	if m.HasLines {
 		b.FidelityWarnings = contracts.Lines{"The model also has points or lines, which its views and its size leave out."}
 	}
+	if across := max(b.Profile.Dimensions.Width, b.Profile.Dimensions.Depth); across > maxCell {
+		b.FidelityWarnings = append(b.FidelityWarnings, fmt.Sprintf("The model is %.0f metres across, and is not split into cells. Its unit may not be the metre.", across))
+	}
 
 	if gltf.IsBinary(data) {
 		b.AddFile(name, "model/gltf-binary", data)
@@ -71,27 +74,28 @@ func Measure(b *workflow.Bundle, name string, data []byte, folder fs.FS) (*gltf.
 	return m, nil
 }
 
+// ErrFlat is the error for a model that has no extent on some axis.
+var ErrFlat = errors.New("is flat, and the contract needs a width, a height and a depth")
+
+// maxCell is the widest cell, in metres, that the contract allows a partitioned
+// model. No model here is partitioned, but each must state a cell.
+const maxCell = 32
+
 func profile(m *gltf.Model) (contracts.TechnicalProfile, error) {
-	// The contract's cell of 32 metres is a limit on a partition, and a model here is one partition.
-	const maxCell = 32
 	var bounds contracts.Bounds
 	for axis := range 3 {
 		// Micrometres, since what is finer is the noise of 32-bit numbers.
 		bounds.Min[axis], bounds.Max[axis] = math.Round(m.Min[axis]*1e6)/1e6, math.Round(m.Max[axis]*1e6)/1e6
 		if bounds.Min[axis] == bounds.Max[axis] {
-			return contracts.TechnicalProfile{}, errors.New("is flat, and the contract needs a width, a height and a depth")
+			return contracts.TechnicalProfile{}, ErrFlat
 		}
 	}
 	size := bounds.Dimensions()
 	size = contracts.Dimensions{Width: micrometres(size.Width), Height: micrometres(size.Height), Depth: micrometres(size.Depth)}
-	cell := max(size.Width, size.Depth)
-	if cell > maxCell {
-		return contracts.TechnicalProfile{}, fmt.Errorf("is %.1f metres across, and the contract allows %d; glTF's unit is the metre", cell, maxCell)
-	}
 	return contracts.TechnicalProfile{
 		Bounds: bounds, Dimensions: size, TriangleCount: m.Triangles,
 		ByteLength: int64(m.Bytes), TextureByteLength: int64(m.TextureBytes), MaxTextureDimensionPx: m.MaxTexturePx,
-		LODCount: 1, PartitionCount: 1, PartitionCellMetres: cell,
+		LODCount: 1, PartitionCount: 1, PartitionCellMetres: min(max(size.Width, size.Depth), maxCell),
 	}, nil
 }
 

@@ -2,12 +2,14 @@ package asset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/examples/internal/gltf"
@@ -30,7 +32,7 @@ type Entry struct {
 }
 
 // List returns the models in the folder and below it, leaving out hidden files
-// and folders. It tells skipped of each folder that it cannot read.
+// and folders. It tells skipped of what it cannot read.
 func (f Folder) List(skipped func(path string, cause error)) (entries []Entry, err error) {
 	taken := map[contracts.AssetID]bool{}
 	err = fs.WalkDir(f.Root.FS(), ".", func(name string, d fs.DirEntry, err error) error {
@@ -41,7 +43,10 @@ func (f Folder) List(skipped func(path string, cause error)) (entries []Entry, e
 			skipped(name, err)
 		case strings.HasPrefix(d.Name(), ".") && d.IsDir():
 			return fs.SkipDir
-		case !strings.HasPrefix(d.Name(), ".") && !d.IsDir() && trimExtension(name) != name:
+		case strings.HasPrefix(d.Name(), ".") || d.IsDir() || trimExtension(name) == name:
+		case !utf8.ValidString(name):
+			skipped(name, errors.New("has a name that is not UTF-8"))
+		default:
 			id := ID(Stem(name), "")
 			if taken[id] {
 				id = ID(Stem(name), name)
@@ -82,6 +87,15 @@ type Asset struct {
 	workflow.Ref
 	workflow.Bundle
 	Label words.Label
+	Stamp string // see [Folder.Stamp]; empty if the model was being saved as it was read
+}
+
+// FileNames returns the names of the model's files.
+func (a *Asset) FileNames() (names []string) {
+	for _, file := range a.Files {
+		names = append(names, string(file.Name))
+	}
+	return names
 }
 
 // Load reads a model and its description, and checks that it can be offered.
@@ -97,6 +111,7 @@ func (f Folder) Load(e Entry) (*Asset, *gltf.Model, error) {
 		return nil, nil, err
 	}
 	defer root.Close()
+	before := f.Stamp(e, []string{name})
 	about, err := readSidecar(root.FS(), name)
 	if err != nil {
 		return nil, nil, err
@@ -124,16 +139,20 @@ func (f Folder) Load(e Entry) (*Asset, *gltf.Model, error) {
 	version := contracts.HashOf(fmt.Appendf(nil, "%q %q %q %q %q %q", Edition, e.Path, a.ContentHash, licence, credit, a.Label))
 	a.Ref = workflow.Ref{AssetID: e.ID, Version: contracts.ImmutableVersion(version[:12])}
 
+	if a.Stamp = f.Stamp(e, a.FileNames()); before != f.Stamp(e, []string{name}) {
+		a.Stamp = ""
+	}
+
 	undrawn := workflow.Bundle{Model: a.Model}
 	undrawn.SetViews(review.Images{}, review.Images{})
 	return a, m, undrawn.Check()
 }
 
-// Stamp sums up, without reading them, the model's file, its description and
-// the given files beside it. While it stays the same, Load would give the same.
-func (f Folder) Stamp(e Entry, beside []string) string {
+// Stamp sums up, without reading them, a model's sidecar and those
+// of its files that are named. While it stays the same, Load would give the same.
+func (f Folder) Stamp(e Entry, files []string) string {
 	text := fmt.Appendf(nil, "%q %q %q %q", Edition, e.ID, f.Licence, f.Creator)
-	for _, name := range append(sidecarNames(path.Base(e.Path)), beside...) {
+	for _, name := range append(sidecarNames(path.Base(e.Path)), files...) {
 		if info, err := f.Root.Stat(path.Join(path.Dir(e.Path), name)); err == nil {
 			text = fmt.Appendf(text, " %q %d %d", name, info.Size(), info.ModTime().UnixNano())
 		}

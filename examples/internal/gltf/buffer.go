@@ -55,6 +55,9 @@ func (r *reader) view(i integer) (data []byte, stride int, err error) {
 	return b.data[v.ByteOffset:][:v.ByteLength], int(v.ByteStride), nil
 }
 
+// ErrIncomplete is the error for a model that has no folder and needs one.
+var ErrIncomplete = errors.New("refers to another file, but must be complete in itself")
+
 // load returns what a data URI holds, or the file that a relative URI names.
 func (r *reader) load(uri string) ([]byte, error) {
 	if rest, ok := strings.CutPrefix(uri, "data:"); ok {
@@ -66,7 +69,7 @@ func (r *reader) load(uri string) ([]byte, error) {
 		return data, nil
 	}
 	if r.folder == nil {
-		return nil, errors.New("refers to another file, but must be complete in itself")
+		return nil, ErrIncomplete
 	}
 	name, err := url.PathUnescape(uri)
 	if err != nil {

@@ -161,15 +161,22 @@ func (d *document) checkSupport() error {
 		return errVersion
 	}
 	for _, name := range d.ExtensionsRequired {
-		switch {
-		case supported[name]:
-		case commonNames[name] != "":
-			return fmt.Errorf("needs %s (%s), which is not supported", commonNames[name], name)
-		case extensionName.MatchString(name):
-			return fmt.Errorf("needs the extension %s, which is not supported", name)
-		default:
+		if !extensionName.MatchString(name) {
 			return errors.New("needs an extension with a malformed name")
+		}
+		if !supported[name] {
+			return &UnsupportedError{name}
 		}
 	}
 	return nil
+}
+
+// An UnsupportedError names an extension that a model needs and this package lacks.
+type UnsupportedError struct{ Extension string }
+
+func (e *UnsupportedError) Error() string {
+	if name, ok := commonNames[e.Extension]; ok {
+		return fmt.Sprintf("needs %s (%s), which is not supported", name, e.Extension)
+	}
+	return fmt.Sprintf("needs the extension %s, which is not supported", e.Extension)
 }

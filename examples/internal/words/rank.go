@@ -1,6 +1,7 @@
 package words
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -50,6 +51,33 @@ func Parse(q workflow.Query) *Wish {
 	return w
 }
 
+// Wanted returns a query without what it says is not wanted, to serve as a tag
+// of the model that answered it.
+func Wanted(query string) string {
+	var wanted []string
+	for words := range clauses(query) {
+		wanted = append(wanted, words...)
+	}
+	return strings.Join(wanted, " ")
+}
+
+// clauses yields the words of each clause: those before a negation, and the rest.
+func clauses(text string) iter.Seq2[[]string, []string] {
+	return func(yield func(wanted, unwanted []string) bool) {
+		ends := func(r rune) bool { return strings.ContainsRune(",;.!?()", r) }
+		for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(text, " but ", ","), ends) {
+			words := Split(clause)
+			i := slices.IndexFunc(words, func(word string) bool { return negations[stem(word)] })
+			if i < 0 {
+				i = len(words)
+			}
+			if !yield(words[:i], words[i:]) {
+				return
+			}
+		}
+	}
+}
+
 func distinct(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
@@ -58,11 +86,8 @@ func distinct(lists ...[]string) []string {
 // before the first link or comma.
 func (w *Wish) read(text string) {
 	thing, settled := "", false
-	for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(text, " but ", ","), func(r rune) bool { return strings.ContainsRune(",;.!?()", r) }) {
-		words := Split(clause)
-		if i := slices.IndexFunc(words, func(word string) bool { return negations[stem(word)] }); i >= 0 {
-			words, w.unwanted = words[:i], append(w.unwanted, Terms(words[i:]...))
-		}
+	for words, unwanted := range clauses(text) {
+		w.unwanted = append(w.unwanted, Terms(unwanted...))
 		for _, word := range words {
 			settled = settled || thing != "" && links[stem(word)]
 			for _, term := range Terms(word) {

@@ -74,11 +74,14 @@ func stem(word string) string {
 	return word
 }
 
+// maxTerm is the length of the longest term, in bytes. A database must be able to index it.
+const maxTerm = 100
+
 // Terms returns the words of the texts that a search can find, each once and in
 // the form in which they are compared.
 func Terms(texts ...string) (terms []string) {
 	for _, word := range Split(strings.Join(texts, " ")) {
-		if term := stem(word); term != "" && !fillers[term] && !links[term] && !negations[term] && !slices.Contains(terms, term) {
+		if term := stem(word); term != "" && len(term) <= maxTerm && !fillers[term] && !links[term] && !negations[term] && !slices.Contains(terms, term) {
 			terms = append(terms, term)
 		}
 	}

@@ -57,6 +57,21 @@ func NewSigner(keys ...[]byte) (*Signer, error) {
 	return &Signer{func() [][]byte { return own }}, nil
 }
 
+// For returns a signer whose keys are derived from those of s and the purpose.
+// Its tokens verify only under the same purpose, and never under s itself, so one
+// set of keys can serve several kinds of token.
+func (s *Signer) For(purpose string) *Signer {
+	var derived [][]byte
+	for _, key := range s.keys() {
+		h := hmac.New(sha256.New, key)
+		h.Write([]byte(purposeDomain + purpose))
+		derived = append(derived, h.Sum(nil))
+	}
+	return &Signer{func() [][]byte { return derived }}
+}
+
+const purposeDomain = "assetmcp:signer-for:"
+
 // A token is a format version, the expiry in Unix seconds and the MAC, in
 // URL-safe base64. Hosts store tokens, so version 1 must always verify.
 const (

@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"bytes"
+	"encoding/hex"
 	"fmt"
 	"testing"
 	"time"
@@ -32,6 +33,20 @@ func signer(t *testing.T, keys ...[]byte) *review.Signer {
 func TestStoredTokenStillVerifies(t *testing.T) {
 	const stored = "AQAAAABpqB7A2_p-EpMc60jpfjI_bwOW9GSgY1PYlJuHmKc9R3zUNPs"
 	require.NoError(t, signer(t, oldKey).Verify(stored, claims, inTime))
+}
+
+func TestAPurposeSetsTokensApart(t *testing.T) {
+	s := signer(t, oldKey)
+	token := s.For("test").Sign(claims, expiry)
+	require.NoError(t, signer(t, newKey, oldKey).For("test").Verify(token, claims, inTime))
+	require.ErrorIs(t, s.Verify(token, claims, inTime), review.ErrTokenInvalid)
+	require.ErrorIs(t, s.For("other").Verify(token, claims, inTime), review.ErrTokenInvalid)
+	require.ErrorIs(t, s.For("").Verify(s.Sign(claims, expiry), claims, inTime), review.ErrTokenInvalid)
+
+	// Replicas of different releases must derive the same key.
+	derived, err := hex.DecodeString("c91955e547aea79b7f763ad2d8471fd5c0e1598de75b71cd8591ee9a32c8dba9")
+	require.NoError(t, err)
+	require.Equal(t, signer(t, derived).Sign(claims, expiry), token)
 }
 
 func TestTokenBindsEveryClaim(t *testing.T) {

@@ -37,7 +37,9 @@ type Backend interface {
 	// the key then stays free for a call with a fresh URL.
 	Resolve(ctx context.Context, call Call, in ResolveInput) (ResolutionOutput, error)
 
-	// Record returns a resolution, whoever owns it, or [ErrNotFound].
+	// Record returns a resolution, whoever owns it, or [ErrNotFound]. It must
+	// find one as soon as Resolve or Retry has returned it: that is how the registry
+	// checks that the requester is given no one else's.
 	Record(ctx context.Context, call Call, id contracts.Segment) (Record, error)
 
 	// Confirm promotes the best candidate. Like Retry and Cancel, it compares

@@ -29,11 +29,18 @@ func (r Record) CheckCancel() (done bool, err error) {
 }
 
 // Bind checks that a normalized output answers in, given the record as it was
-// before: it is that resolution, and no longer awaits confirmation.
+// before: it is the same revision of that resolution, and is neither awaiting
+// confirmation, promoting nor completed.
 func (in CancelInput) Bind(before Record, out CancelOutput) error {
 	var f schema.Faults
 	out.Resolution.checkID(in.ResolutionID, &f)
-	out.Resolution.checkRanker(before.Request, &f)
-	out.Resolution.checkDecided(&f)
+	out.Resolution.checkRequest(before.Request, &f)
+	in.checkOutcome(&out.Resolution, &f)
+	f.Equal(out.Resolution.RequestRevision == before.Output.Resolution.RequestRevision, "/resolution/requestRevision", "the revision that was cancelled")
 	return f.Err()
+}
+
+// checkOutcome is the part of Bind that needs no record, and so holds for a replay too.
+func (CancelInput) checkOutcome(r *Resolution, f *schema.Faults) {
+	r.forbidStates("cancel", f, contracts.StateAwaitingConfirmation, contracts.StatePromoting, contracts.StateCompleted)
 }

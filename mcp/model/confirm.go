@@ -29,7 +29,7 @@ func (r Record) CheckConfirm(in ConfirmInput) error {
 	var f schema.Faults
 	f.Equal(in.CandidateID == best.CandidateID, "/candidateId", "the id of the resolution's present best candidate")
 	f.Equal(subtle.ConstantTimeCompare([]byte(in.ConfirmationToken), []byte(best.ConfirmationToken)) == 1,
-		"/confirmationToken", "the token of the best candidate")
+		"/confirmationToken", "the best candidate's present token, which can change over time; call "+ToolGet+" for it")
 	f.Equal(in.ViewSHA256s == shown.OriginalHashes(), "/viewSha256s", "the original.sha256 of the review's four views, in order")
 	if best.Assessment.Assurance == contracts.AssuranceHigh {
 		f.Check(!in.SemanticRiskAccepted, "/semanticRiskAccepted", schema.CodeConst, "must be false, because the assurance is high")
@@ -42,15 +42,22 @@ func (r Record) CheckConfirm(in ConfirmInput) error {
 
 // Bind checks that a normalized output answers in, given the record as it was
 // before: it is the same revision of that resolution, with no other candidate,
-// and no longer awaits confirmation.
+// and is neither still awaiting confirmation nor cancelled.
 func (in ConfirmInput) Bind(before Record, out ResolutionOutput) error {
 	var f schema.Faults
 	was, is := before.Output.Resolution.Seen(), out.Resolution.Seen()
 	out.Resolution.checkID(in.ResolutionID, &f)
-	out.Resolution.checkRanker(before.Request, &f)
-	out.Resolution.checkDecided(&f)
+	out.Resolution.checkRequest(before.Request, &f)
+	in.checkOutcome(&out.Resolution, &f)
 	f.Equal(is.Revision == was.Revision, "/resolution/requestRevision", "the revision that was confirmed")
-	f.Equal(is.CandidateID == "" || is.CandidateID == in.CandidateID && is.ContentHash == was.ContentHash,
-		"/resolution/bestCandidate", "the candidate that was confirmed")
+	f.Equal(is.CandidateID != in.CandidateID || is.ContentHash == was.ContentHash, "/resolution/bestCandidate", wasConfirmed)
 	return f.Err()
+}
+
+const wasConfirmed = "the candidate that was confirmed"
+
+// checkOutcome is the part of Bind that needs no record, and so holds for a replay too.
+func (in ConfirmInput) checkOutcome(r *Resolution, f *schema.Faults) {
+	r.forbidStates("confirm", f, contracts.StateAwaitingConfirmation, contracts.StateCancelled)
+	f.Equal(r.BestCandidate == nil || r.BestCandidate.CandidateID == in.CandidateID, "/resolution/bestCandidate", wasConfirmed)
 }

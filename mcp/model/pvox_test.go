@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -16,70 +17,110 @@ import (
 	"github.com/assetmcp/assetmcp/testdata/conformance"
 )
 
-// outputFor returns a valid tool output that shows record.
-func outputFor(record pvox.Resolution) model.ResolutionOutput {
-	out, _ := mcptest.ResolutionOutput()
-	r, best, v2 := &out.Resolution, out.Resolution.BestCandidate, record.BestCandidate
-	r.ResolutionID, r.RequestRevision, r.State = contracts.Segment(record.ResolutionID), record.Request.Revision, record.State.V1()
-	r.StateReasonCode = record.StateReasonCode
-	if record.FinalAssetRef != nil {
-		r.FinalAssetRef = new(review.AssetOf(*record.FinalAssetRef))
-	}
-	if v2 == nil {
-		r.BestCandidate, out.Review = nil, nil
-		return out
-	}
-	content := v2.AssetRef.ContentHash
-	best.ResolutionID, best.CandidateID = r.ResolutionID, contracts.Segment(v2.CandidateID)
-	best.AssetRef.Proposed = &model.ProposedAsset{ProposalID: contracts.ID(v2.AssetRef.ProposalID), Kind: v2.AssetRef.Kind, ContentHash: content}
-	best.Assessment.RequestRevision, best.Assessment.CandidateContentHash, best.ProcessingClosureHash = r.RequestRevision, content, content
-	for i := range best.HardGates[1:] {
-		best.HardGates[1+i].SubjectContentHash = content
-	}
-	out.Review.Subject, out.Review.Evidence = best.Subject(), best.Evidence
-	for i, view := range v2.Views {
-		original := &out.Review.Views[i].Original
-		original.URI, original.SHA256 = contracts.OriginalURI(best.Subject().OriginalURI(view.Kind).String()), view.SHA256
-	}
+func outputFor(t *testing.T, record pvox.Resolution) model.ResolutionOutput {
+	out, err := model.OutputOfPVOX(record, pvoxPresentation())
+	require.NoError(t, err)
 	return out
 }
 
-func TestAgreementInEveryState(t *testing.T) {
-	for _, state := range pvox.States() {
-		record := mcptest.PVOXResolution(state)
-		require.NoError(t, model.CheckAgreement(outputFor(record), record), state)
+func TestDisagreement(t *testing.T) {
+	const best, other = "bestCandidate/", "0000000000000000000000000000000000000000000000000000000000000000"
+	type shown struct {
+		*model.Resolution
+		*model.Candidate
+	}
+	for want, change := range map[string]func(shown){
+		"resolutionId":                             func(s shown) { s.Resolution.ResolutionID, s.Candidate.ResolutionID = "other", "other" },
+		"requestRevision":                          func(s shown) { s.RequestRevision++; s.Assessment.RequestRevision++ },
+		"state":                                    func(s shown) { s.State = contracts.StateEvaluating },
+		"attempts":                                 func(s shown) { s.Attempts++ },
+		"refinementQuestions":                      func(s shown) { s.RefinementQuestions = []model.Question{{QuestionID: "q", Prompt: "Why?"}} },
+		best + "candidateId":                       func(s shown) { s.CandidateID = "other" },
+		best + "confirmationToken":                 func(s shown) { s.ConfirmationToken = other },
+		best + "assetRef":                          func(s shown) { s.AssetRef.Proposed.ProposalID = "other" },
+		best + "assessment/score":                  func(s shown) { s.Assessment.Score -= 0.001 },
+		best + "assessment/ranker":                 func(s shown) { s.Assessment.Ranker.CalibrationVersion = "other" },
+		best + "assessment/reasonCodes":            func(s shown) { s.Assessment.ReasonCodes = contracts.ReasonCodes{"other"} },
+		best + "assessment/fidelityWarnings":       func(s shown) { s.Assessment.FidelityWarnings = contracts.Lines{"Other."} },
+		best + "provenance":                        func(s shown) { s.Provenance.Kind = contracts.ProvenanceCatalog },
+		best + "rights":                            func(s shown) { s.Rights.LicenseID = "other" },
+		best + "technicalProfile/lodCount":         func(s shown) { s.TechnicalProfile.LODCount++ },
+		best + "technicalProfile/partitionCount":   func(s shown) { s.TechnicalProfile.PartitionCount++ },
+		best + "technicalProfile/hasCollision":     func(s shown) { s.TechnicalProfile.HasCollision = !s.TechnicalProfile.HasCollision },
+		best + "technicalProfile/boundsMetres":     func(s shown) { s.TechnicalProfile.Bounds.Min[0]++; s.TechnicalProfile.Bounds.Max[0]++ },
+		best + "technicalProfile/dimensionsMetres": func(s shown) { s.TechnicalProfile.Dimensions.Width += 1e-9 },
+		best + "hardGates/0":                       func(s shown) { s.HardGates[0].ValidatorID = "other" },
+		best + "hardGates/3":                       func(s shown) { s.HardGates[3].ValidatorVersion = "other" },
+	} {
+		record := mcptest.PVOXResolution(pvox.StatePromoting)
+		out := outputFor(t, record)
+		out.Review = nil
+		change(shown{&out.Resolution, out.Resolution.BestCandidate})
+		require.Equal(t, []string{"/resolution/" + want + " mismatch"}, conformance.Faults(t, model.CheckAgreement(out, record)))
 	}
 }
 
-func TestDisagreement(t *testing.T) {
-	other := contracts.HashOf([]byte("other"))
-	for want, change := range map[string]func(*pvox.Resolution){
-		"/resolution/resolutionId mismatch":                                  func(r *pvox.Resolution) { r.ResolutionID = "other" },
-		"/resolution/requestRevision mismatch":                               func(r *pvox.Resolution) { r.Request.Revision++ },
-		"/resolution/state mismatch":                                         func(r *pvox.Resolution) { r.State = pvox.StatePromoting },
-		"/resolution/bestCandidate/candidateId mismatch":                     func(r *pvox.Resolution) { r.BestCandidate.CandidateID = "other" },
-		"/resolution/bestCandidate/assetRef mismatch":                        func(r *pvox.Resolution) { r.BestCandidate.AssetRef.ProposalID = "other" },
-		"/resolution/bestCandidate/assessment/candidateContentHash mismatch": func(r *pvox.Resolution) { r.BestCandidate.AssetRef.ContentHash = other },
-		"/review/reviewViews mismatch":                                       func(r *pvox.Resolution) { r.BestCandidate.Views[3].SHA256 = other },
+func TestDisagreementInOtherStates(t *testing.T) {
+	for state, c := range map[pvox.State]struct {
+		change func(*model.ResolutionOutput)
+		want   string
+	}{
+		pvox.StateFailed:               {func(o *model.ResolutionOutput) { o.Resolution.StateReasonCode = "other" }, "/resolution/stateReasonCode"},
+		pvox.StateAwaitingConfirmation: {func(o *model.ResolutionOutput) { o.Review.Views[3].Original.SHA256 = contracts.HashOf(nil) }, "/review/reviewViews"},
+		pvox.StatePromoting: {func(o *model.ResolutionOutput) {
+			c, other := o.Resolution.BestCandidate, contracts.HashOf(nil)
+			o.Review, c.AssetRef.Proposed.Kind, c.AssetRef.Proposed.ContentHash, c.Assessment.CandidateContentHash = nil, contracts.KindAssembly, other, other
+		}, "/resolution/bestCandidate/assessment/candidateContentHash"},
 	} {
-		shown := mcptest.PVOXResolution(pvox.StateAwaitingConfirmation)
-		change(&shown)
-		err := model.CheckAgreement(outputFor(shown), mcptest.PVOXResolution(pvox.StateAwaitingConfirmation))
-		require.Equal(t, []string{want}, conformance.Faults(t, err))
+		record := mcptest.PVOXResolution(state)
+		out := outputFor(t, record)
+		c.change(&out)
+		require.Contains(t, conformance.Faults(t, model.CheckAgreement(out, record)), c.want+" mismatch")
 	}
 
 	record := mcptest.PVOXResolution(pvox.StateCompleted)
-	out := outputFor(record)
+	out := outputFor(t, record)
 	out.Resolution.FinalAssetRef = new(review.AssetOf(contracts.NewAssetRef("other", "1", record.FinalAssetRef.Kind, record.FinalAssetRef.ContentHash)))
 	require.Equal(t, []string{"/resolution/finalAssetRef mismatch"}, conformance.Faults(t, model.CheckAgreement(out, record)))
 
 	record = mcptest.PVOXResolution(pvox.StateAwaitingConfirmation)
 	record.State, record.CompatibilityState = pvox.StateEvaluating, ""
-	out = outputFor(record)
+	out = outputFor(t, record)
 	record.BestCandidate = nil
 	require.Equal(t, []string{"/resolution/bestCandidate forbidden"}, conformance.Faults(t, model.CheckAgreement(out, record)))
 	record.Attempts = 0
 	require.Equal(t, []string{"/record/attempts minimum"}, conformance.Faults(t, model.CheckAgreement(out, record)))
+}
+
+func ExamplePVOXRequesterID() {
+	fmt.Println(model.PVOXRequesterID("ada"))
+	fmt.Println(model.PVOXRequesterID("auth0|64f1c2"))
+	// Output:
+	// ada
+	// assetmcp.pvox:adffe7b245fcd24909ea069c57c72f8f50e44a40b02318fa229c7cf24aa56023
+}
+
+func TestAPVOXRecordIsItsOwners(t *testing.T) {
+	const email = "ada@example.com"
+	derived := model.PVOXRequesterID(email)
+	for i, c := range []struct {
+		owner       string
+		has, stated pvox.Token
+		agrees      bool
+	}{
+		{"ada", "ada", "", true}, {"ada", "eve", "", false}, {"ada", derived, "", false},
+		{email, derived, "", true}, {"eve@example.com", derived, "", false}, {string(derived), derived, "", false},
+		{email, "user-1", "", true}, {email, "user-1", "user-1", true}, {email, "user-2", "user-1", false}, {"ada", "user-1", "user-1", true},
+	} {
+		record := mcptest.PVOXResolution(pvox.StateSearchingCatalog)
+		record.RequesterID, record.Candidates, record.BestCandidate = c.has, nil, nil
+		r := model.Record{Owner: c.owner, Request: mcptest.Request(), Output: outputFor(t, record), V2: &record, V2Requester: c.stated}
+		if _, err := r.Check(r.Output.Resolution.ResolutionID, c.owner); c.agrees {
+			require.NoError(t, err, i)
+		} else {
+			require.ErrorContains(t, err, "/record/requesterId", i)
+		}
+	}
 }
 
 // A pvoxBackend serves one record and one manifest, whatever is asked for.
@@ -99,17 +140,18 @@ func (b *pvoxBackend) Manifest(context.Context, model.Call, contracts.ResourceUR
 
 func TestResourcesServePVOXRecords(t *testing.T) {
 	record := mcptest.PVOXResolution(pvox.StateAwaitingConfirmation)
+	owner := string(record.RequesterID)
 	staged := record.BestCandidate.ProcessingManifest
 	published := staged
 	published.PVOX.Artifact.URI = pvox.CatalogArtifactURI("oak-chair", "1.0.0", staged.ContentHash)
 	broken := staged
 	broken.ContentHash = contracts.HashOf(nil)
 
-	b := &pvoxBackend{Backend: mcptest.NewBackend(nil), record: model.Record{Owner: "ada", Request: mcptest.Request(), Output: outputFor(record), V2: &record}}
+	b := &pvoxBackend{Backend: mcptest.NewBackend(nil), record: model.Record{Owner: owner, Request: mcptest.Request(), Output: outputFor(t, record), V2: &record}}
 	reg, err := mcp.NewRegistry(nil, model.Tools(b, mcptest.ModelOptions()))
 	require.NoError(t, err)
 	read := func(uri string) (string, error) {
-		result, err := reg.Read(t.Context(), mcptest.Caller("ada"), uri)
+		result, err := reg.Read(t.Context(), mcptest.Caller(owner), uri)
 		if err != nil {
 			require.Equal(t, mcp.CodeUnavailable, mcp.Refusal(err).Code)
 			return "", err
@@ -154,7 +196,7 @@ func TestResourcesServePVOXRecords(t *testing.T) {
 	b.record.V2 = new(mcptest.PVOXResolution(pvox.StatePromoting))
 	_, err = read(resolution)
 	require.Error(t, err, "a record that disagrees with the tools is not served")
-	result, err := reg.Call(t.Context(), mcptest.Caller("ada"), model.ToolConfirm, mcptest.JSON(mcptest.ConfirmInput(b.record.Output, "key")))
+	result, err := reg.Call(t.Context(), mcptest.Caller(owner), model.ToolConfirm, mcptest.JSON(mcptest.ConfirmInput(b.record.Output, "key")))
 	require.NoError(t, err)
 	require.ErrorContains(t, result.Refusal.Cause, "/resolution/state must equal that of the PVOX record", "nor confirmed")
 }

@@ -12,13 +12,17 @@ import (
 // A Record is what a backend has stored of one resolution.
 type Record struct {
 	Owner   string                // the Requester of the call that made it
-	Request contracts.RequestSpec // of its present revision; outputs are held to its RankerID
+	Request contracts.RequestSpec // of its present revision; outputs are held to its ranker and hard constraints
 	Output  ResolutionOutput      // as ToolGet returns it
 	PVOX    bool                  // whether its best candidate is a PVOX model
 
 	// V2, if set, is the PVOX record behind Output, and implies PVOX. The two must
 	// pass [CheckAgreement], and V2 is then what the resolution's resource serves.
 	V2 *pvox.Resolution
+
+	// V2Requester is the requester id that V2 must have. Leave it empty if that is
+	// [PVOXRequesterID] of Owner; set it if you have a mapping of your own.
+	V2Requester pvox.Token
 }
 
 // Check returns the record normalized, if it is the requester's.
@@ -41,11 +45,12 @@ func (r Record) Check(id contracts.Segment, requester string) (Record, error) {
 		f.Include("/record", err)
 		if r.V2 = &v2; f.Err() == nil {
 			r.Output.checkAgreement(r.V2, &f)
+			f.Equal(r.ownsV2(), "/record/requesterId", "the owner, as PVOXRequesterID or Record.V2Requester gives it")
 		}
 	}
 	if f.Err() == nil {
 		r.Output.Resolution.checkID(id, &f)
-		r.Output.Resolution.checkRanker(r.Request, &f)
+		r.Output.Resolution.checkRequest(r.Request, &f)
 	}
 	if err := f.Err(); err != nil {
 		return Record{}, fmt.Errorf("model: the backend's record is not valid: %w", err)

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/review"
@@ -84,11 +87,26 @@ func (r *Resolution) Rules(f *schema.Faults) {
 	}
 }
 
-// checkRanker records a fault if another ranker than the request's assessed the candidate.
-func (r *Resolution) checkRanker(request contracts.RequestSpec, f *schema.Faults) {
-	if best := r.BestCandidate; best != nil && request.RankerID != "" {
-		f.Equal(best.Assessment.Ranker.ID == contracts.ID(request.RankerID),
-			"/resolution/bestCandidate/assessment/ranker/id", "the rankerId of the request")
+// checkRequest records a fault if the candidate misses the request's hard
+// constraints, or another ranker than the request's assessed it.
+func (r *Resolution) checkRequest(request contracts.RequestSpec, f *schema.Faults) {
+	if best := r.BestCandidate; best != nil {
+		f.In("/resolution/bestCandidate", func() {
+			f.Equal(request.RankerID == "" || best.Assessment.Ranker.ID == contracts.ID(request.RankerID), "/assessment/ranker/id", "the rankerId of the request")
+			checkConstraints(request, best.TechnicalProfile, f)
+		})
+	}
+}
+
+// checkConstraints records a fault unless hardConstraintPass, which is always
+// true in an output, is true of the profile.
+func checkConstraints(request contracts.RequestSpec, profile contracts.TechnicalProfile, f *schema.Faults) {
+	if verdict, err := contracts.Evaluate(request, profile); !verdict.Pass {
+		rule := "must meet the hard constraints of the request: " + strings.Join(verdict.ReasonCodes, ", ")
+		if err != nil {
+			rule = "must be valid, and be held against a valid request"
+		}
+		f.Add("/technicalProfile", schema.CodeMismatch, rule)
 	}
 }
 
@@ -96,10 +114,11 @@ func (r *Resolution) checkID(id contracts.Segment, f *schema.Faults) {
 	f.Equal(r.ResolutionID == id, "/resolution/resolutionId", "the one asked for")
 }
 
-// checkDecided records a fault if a confirm or a cancel has left r as it was.
-func (r *Resolution) checkDecided(f *schema.Faults) {
-	f.Check(r.State != contracts.StateAwaitingConfirmation, "/resolution/state", schema.CodeForbidden,
-		"must not be awaiting-confirmation after a confirm or a cancel")
+// forbidStates records a fault if r is in a state that the decision cannot lead to.
+func (r *Resolution) forbidStates(decision string, f *schema.Faults, states ...contracts.State) {
+	if slices.Contains(states, r.State) {
+		f.Add("/resolution/state", schema.CodeForbidden, "must not be "+string(r.State)+" after a "+decision)
+	}
 }
 
 // A Question asks the user for what would improve the next revision.

@@ -43,11 +43,12 @@ func ParseResolveInput(args []byte) (ResolveInput, error) {
 }
 
 // Bind checks that a normalized output answers in: it has the request's
-// revision, and no other ranker than the one asked for assessed its candidate.
+// revision, and its candidate meets the hard constraints and was assessed by the
+// ranker asked for. It cannot tell whose resolution that is: read the [Record].
 func (in ResolveInput) Bind(out ResolutionOutput) error {
 	var f schema.Faults
 	f.Equal(out.Resolution.RequestRevision == in.Request.Revision, "/resolution/requestRevision", "the revision of the request")
-	out.Resolution.checkRanker(in.Request, &f)
+	out.Resolution.checkRequest(in.Request, &f)
 	return f.Err()
 }
 

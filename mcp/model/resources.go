@@ -32,16 +32,18 @@ func (s *server) read(ctx context.Context, caller mcp.Caller, text string) (mcp.
 	if err != nil {
 		return mcp.ResourceContents{}, err
 	}
+	mcp.Annotate(ctx, mcp.Details{ResolutionID: string(uri.ResolutionID), CandidateID: string(uri.CandidateID)})
 	r, err := s.admit(ctx, call, uri)
 	if err != nil {
 		return mcp.ResourceContents{}, plainNotFound(err)
 	}
+	promoted := uri.ResolutionID == ""
 	if uri.View != "" {
 		png, err := s.original(ctx, call, uri, r)
-		return mcp.ResourceContents{URI: text, MIMEType: review.MIMEType, Blob: png}, plainNotFound(err)
+		return mcp.ResourceContents{URI: text, MIMEType: review.MIMEType, Blob: png, Immutable: promoted}, plainNotFound(err)
 	}
 	body, err := s.document(ctx, call, uri, r)
-	return mcp.ResourceContents{URI: text, MIMEType: jsonType, Text: string(body)}, plainNotFound(err)
+	return mcp.ResourceContents{URI: text, MIMEType: jsonType, Text: string(body), Immutable: promoted}, plainNotFound(err)
 }
 
 // admit checks that a staged resource is the requester's, and returns its

@@ -61,10 +61,11 @@ func (r Record) CheckRetry(in RetryInput) error {
 }
 
 // Bind checks that a normalized output answers in, given the record as it was
-// before: it is the next revision, under the same ranker. It may have a new id.
+// before: it is the next revision, under the same ranker and hard constraints.
+// It may have a new id.
 func (in RetryInput) Bind(before Record, out ResolutionOutput) error {
 	var f schema.Faults
 	f.Equal(out.Resolution.RequestRevision == before.Output.Resolution.RequestRevision+1, "/resolution/requestRevision", "the next revision")
-	out.Resolution.checkRanker(before.Request, &f)
+	out.Resolution.checkRequest(before.Request, &f)
 	return f.Err()
 }

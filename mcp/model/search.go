@@ -24,11 +24,15 @@ func (in SearchInput) MaxMatches() int {
 }
 
 // Bind checks that a normalized output answers in: it has the request's
-// revision, keeps to the limit, and comes from the ranker that was asked for.
+// revision, keeps to the limit and the hard constraints, and comes from the
+// ranker that was asked for.
 func (in SearchInput) Bind(out SearchOutput) error {
 	var f schema.Faults
 	f.Equal(out.RequestRevision == in.Request.Revision, "/requestRevision", "the revision of the request")
 	f.Check(len(out.Matches) <= in.MaxMatches(), "/matches", schema.CodeMaxItems, "must keep to the limit of the request")
+	for i := range out.Matches {
+		f.InItem("/matches", i, func() { checkConstraints(in.Request, out.Matches[i].TechnicalProfile, &f) })
+	}
 	if id, s := contracts.ID(in.Request.RankerID), out.RankerSelection; id != "" {
 		selected := s.Selected != nil && s.Selected.ID == id && s.Selected.Mode == ranker.ModeCallerExact
 		unavailable := s.Unavailable != nil && s.Unavailable.RequestedRankerID == id

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 )
 
@@ -36,12 +38,13 @@ func (s *server) resolve() mcp.Tool {
 				}
 				return call.Flags.Require(ctx, call.Caller, contracts.FlagPVOX)
 			},
-			replay: func(ctx context.Context, call Call, in ResolveInput, out *ResolutionOutput) error {
+			check: func(ctx context.Context, call Call, in ResolveInput, out *ResolutionOutput) error {
 				if err := in.Bind(*out); err != nil {
 					return err
 				}
-				return s.stillOwns(ctx, call, out.Resolution.ResolutionID, &out.Resolution)
+				return s.owns(ctx, call, out.Resolution.ResolutionID, &out.Resolution)
 			},
+			checkFirst: true,
 		}.do,
 		Handle: func(ctx context.Context, ss *session, in ResolveInput) (ResolutionOutput, error) {
 			if in.SourceFile != nil {
@@ -58,7 +61,9 @@ func (s *server) resolve() mcp.Tool {
 func (s *server) get() mcp.Tool {
 	return newTool(s, getContract(), mcp.Steps[*session, GetInput, ResolutionOutput]{
 		Handle: func(ctx context.Context, ss *session, in GetInput) (ResolutionOutput, error) {
+			mcp.Annotate(ctx, mcp.Details{ResolutionID: string(in.ResolutionID)})
 			r, err := s.record(ctx, ss.Call, in.ResolutionID)
+			annotate(ctx, r.Output)
 			return r.Output, err
 		},
 		Images: previews[ResolutionOutput](s),
@@ -66,6 +71,10 @@ func (s *server) get() mcp.Tool {
 }
 
 func (s *server) confirm() mcp.Tool {
+	var permit func(context.Context, *session, ConfirmInput) error
+	if s.opts.Approval != nil {
+		permit = s.approve
+	}
 	return newTool(s, confirmContract(), mcp.Steps[*session, ConfirmInput, ResolutionOutput]{
 		Around: once[ConfirmInput, ResolutionOutput]{
 			server: s,
@@ -80,20 +89,23 @@ func (s *server) confirm() mcp.Tool {
 				}
 				return notOn
 			},
-			replay: func(ctx context.Context, call Call, in ConfirmInput, out *ResolutionOutput) error {
-				return s.stillOwns(ctx, call, in.ResolutionID, &out.Resolution)
+			permit: permit,
+			check: func(ctx context.Context, call Call, in ConfirmInput, out *ResolutionOutput) error {
+				var f schema.Faults
+				in.checkOutcome(&out.Resolution, &f)
+				return cmp.Or(s.owns(ctx, call, in.ResolutionID, &out.Resolution), f.Err())
 			},
 		}.do,
 		Handle: func(ctx context.Context, ss *session, in ConfirmInput) (_ ResolutionOutput, err error) {
-			ss.before, err = s.record(ctx, ss.Call, in.ResolutionID)
-			if err == nil && ss.before.isPVOX() { // it may have become so since the gate
-				err = ss.Flags.Require(ctx, ss.Caller, contracts.FlagPVOX)
-			}
-			if err == nil {
-				err = ss.before.CheckConfirm(in)
-			}
-			if err != nil {
+			if ss.before, err = s.confirmable(ctx, ss.Call, in); err != nil {
 				return ResolutionOutput{}, err
+			}
+			if s.opts.Approval != nil {
+				if err := ss.checkApproved(); err != nil {
+					return ResolutionOutput{}, err
+				}
+				ss.Approved = true
+				mcp.Annotate(ctx, mcp.Details{Approved: true})
 			}
 			return s.backend.Confirm(ctx, ss.writing(), in, ss.before.Output.Resolution.Seen())
 		},
@@ -102,16 +114,35 @@ func (s *server) confirm() mcp.Tool {
 	})
 }
 
+// confirmable returns the record that in may confirm.
+func (s *server) confirmable(ctx context.Context, call Call, in ConfirmInput) (Record, error) {
+	r, err := s.record(ctx, call, in.ResolutionID)
+	if err == nil && r.isPVOX() { // it may have become so since the gate
+		err = call.Flags.Require(ctx, call.Caller, contracts.FlagPVOX)
+	}
+	if err == nil {
+		err = r.CheckConfirm(in)
+	}
+	return r, err
+}
+
 func (s *server) retry() mcp.Tool {
 	return newTool(s, retryContract(), mcp.Steps[*session, RetryInput, ResolutionOutput]{
 		Around: once[RetryInput, ResolutionOutput]{
 			server: s,
-			replay: func(ctx context.Context, call Call, in RetryInput, out *ResolutionOutput) error {
-				if _, err := s.record(ctx, call, in.ResolutionID); err != nil {
-					return err
+			check: func(ctx context.Context, call Call, in RetryInput, out *ResolutionOutput) error {
+				var f schema.Faults
+				f.Check(out.Resolution.RequestRevision > 0, "/resolution/requestRevision", schema.CodeMinimum, "must be at least 1 after a retry")
+				if out.Resolution.ResolutionID != in.ResolutionID {
+					earlier, err := s.record(ctx, call, in.ResolutionID)
+					if err != nil {
+						return err
+					}
+					out.Resolution.checkRequest(earlier.Request, &f)
 				}
-				return s.stillOwns(ctx, call, out.Resolution.ResolutionID, &out.Resolution)
+				return cmp.Or(s.owns(ctx, call, out.Resolution.ResolutionID, &out.Resolution), f.Err())
 			},
+			checkFirst: true,
 		}.do,
 		Handle: func(ctx context.Context, ss *session, in RetryInput) (_ ResolutionOutput, err error) {
 			if ss.before, err = s.record(ctx, ss.Call, in.ResolutionID); err == nil {
@@ -131,8 +162,10 @@ func (s *server) cancel() mcp.Tool {
 	return newTool(s, cancelContract(), mcp.Steps[*session, CancelInput, CancelOutput]{
 		Around: once[CancelInput, CancelOutput]{
 			server: s,
-			replay: func(ctx context.Context, call Call, in CancelInput, out *CancelOutput) error {
-				return s.stillOwns(ctx, call, in.ResolutionID, &out.Resolution)
+			check: func(ctx context.Context, call Call, in CancelInput, out *CancelOutput) error {
+				var f schema.Faults
+				in.checkOutcome(&out.Resolution, &f)
+				return cmp.Or(s.owns(ctx, call, in.ResolutionID, &out.Resolution), f.Err())
 			},
 		}.do,
 		Handle: func(ctx context.Context, ss *session, in CancelInput) (out CancelOutput, err error) {
@@ -154,7 +187,7 @@ func (s *server) rebuild() mcp.Tool {
 	return newTool(s, rebuildContract(), mcp.Steps[*session, RebuildInput, RebuildOutput]{
 		Around: once[RebuildInput, RebuildOutput]{
 			server: s,
-			replay: func(_ context.Context, _ Call, in RebuildInput, out *RebuildOutput) error {
+			check: func(_ context.Context, _ Call, in RebuildInput, out *RebuildOutput) error {
 				out.IdempotentReplay = true
 				return in.Bind(*out)
 			},

@@ -25,7 +25,7 @@ type Options struct {
 	Replays idempotency.Store
 
 	// ReplayOptions tune that protocol. A result that their Recover returns is the
-	// tool's output as JSON, and is checked like any other.
+	// tool's output as JSON. It is normalized and checked like any other.
 	ReplayOptions idempotency.Options
 
 	// Requester returns the id under which a caller owns resolutions and replay
@@ -36,6 +36,9 @@ type Options struct {
 
 	// Images says how closely previews and originals are checked.
 	Images review.PNGOptions
+
+	// Approval, if set, requires a person's yes before each confirmation.
+	Approval *ApprovalOptions
 }
 
 // Tools returns the eight tools and five resource templates, served by backend.
@@ -48,6 +51,12 @@ func Tools(backend Backend, opts Options) mcp.Family {
 	}
 	if _, err := idempotency.NewGuard(opts.Replays, &opts.ReplayOptions); err != nil {
 		return mcp.Family{Err: err}
+	}
+	if opts.Approval != nil {
+		var err error
+		if opts.Approval, err = opts.Approval.withDefaults(); err != nil {
+			return mcp.Family{Err: err}
+		}
 	}
 	s := &server{backend: backend, opts: opts}
 	return mcp.Family{
@@ -65,8 +74,9 @@ type server struct {
 // A session is the state of one call.
 type session struct {
 	Call
-	before  Record // what the workflow rules saw
-	entered bool   // whether the backend's writing method has been called
+	before   Record         // what the workflow rules saw
+	entered  bool           // whether the backend's writing method has been called
+	approved contracts.Hash // the candidateHash of what a person accepted
 }
 
 // writing returns the Call for the backend's writing method. Until then, no
@@ -107,11 +117,24 @@ func (s *server) record(ctx context.Context, call Call, id contracts.Segment) (R
 	return r.Check(id, call.Requester)
 }
 
+// owns checks that an output shows the resolution with that id, and that this is
+// the requester's today.
+func (s *server) owns(ctx context.Context, call Call, id contracts.Segment, shown *Resolution) error {
+	r, err := s.record(ctx, call, id)
+	if err != nil {
+		return err
+	}
+	var f schema.Faults
+	shown.checkID(id, &f)
+	shown.checkRequest(r.Request, &f)
+	return f.Err()
+}
+
 // plainNotFound drops a backend's own words for what is missing, which would
-// tell it from what is someone else's.
+// tell it from what is someone else's. The observer still hears of their cause.
 func plainNotFound(err error) error {
 	if hasCode(err, mcp.CodeNotFound) {
-		return ErrNotFound
+		return &mcp.Error{Code: mcp.CodeNotFound, Cause: mcp.Refusal(err).Cause}
 	}
 	return err
 }
@@ -135,7 +158,7 @@ func previews[Out reviewed](s *server) func(context.Context, *session, Out) ([]m
 		}
 		if err != nil {
 			// Even a refusal cannot promise that nothing changed: the handler has run.
-			return nil, &mcp.Error{Code: mcp.CodeUnavailable, Cause: fmt.Errorf("model: the previews: %w", err)}
+			return nil, &mcp.Error{Code: mcp.CodeUnavailable, Cause: fmt.Errorf("model: the previews: %w", withCause(err))}
 		}
 		return blocks, nil
 	}

@@ -1,0 +1,136 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/review"
+)
+
+// ApprovalOptions make [ToolConfirm] ask a person first, through the client. The
+// backend's Confirm is called only after they accept, with [Call.Approved] set.
+// A client that cannot ask is refused.
+//
+// The server sees only what the client reports, so approval stops an agent from
+// confirming by itself, but does not stop a client that lies.
+type ApprovalOptions struct {
+	// Signer signs each question, so that its answer fits no other caller,
+	// candidate or call. It is required, and replicas must share its keys. It may
+	// be the signer of confirmation tokens: neither kind passes for the other.
+	Signer *review.Signer
+
+	// Lifetime is how long the person has to answer. The default is 10 minutes.
+	Lifetime time.Duration
+
+	// Now is the clock. The default is [time.Now].
+	Now func() time.Time
+}
+
+func (o ApprovalOptions) withDefaults() (*ApprovalOptions, error) {
+	o.Lifetime = cmp.Or(o.Lifetime, 10*time.Minute)
+	if o.Signer == nil || o.Lifetime < time.Second {
+		return nil, errors.New("model: Options.Approval needs a Signer, and a Lifetime of at least a second")
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	return &o, nil
+}
+
+// approvalPurpose sets the state of a question apart from a confirmation token.
+const approvalPurpose = "assetmcp:approval:v1"
+
+// approve returns nil if the call brings a person's acceptance of the present
+// candidate. Otherwise it returns the question for them, or a refusal.
+func (s *server) approve(ctx context.Context, ss *session, in ConfirmInput) error {
+	answer, answered := mcp.Answered(ctx)
+	if answered && answer.Action != mcp.AnswerAccept {
+		return notApproved("The user did not approve this model.", "Do not confirm it again unless they ask. Retry or cancel the resolution as they wish.", nil)
+	}
+	r, err := s.confirmable(ctx, ss.Call, in) // nobody is asked about a call that would be refused
+	if err != nil {
+		return err
+	}
+	shown, err := r.candidateHash()
+	if err != nil {
+		return err
+	}
+	call, err := in.Fingerprint(ss.Requester)
+	if err != nil {
+		return err
+	}
+	o := s.opts.Approval
+	signer := o.Signer.For(approvalPurpose + ":" + call.String() + ":" + string(shown))
+	claims := review.Claims{
+		Requester: ss.Requester, ResolutionID: in.ResolutionID, Revision: r.Output.Resolution.RequestRevision,
+		CandidateID: in.CandidateID, Originals: in.ViewSHA256s,
+	}
+	if !answered {
+		state := signer.Sign(claims, o.Now().Add(o.Lifetime))
+		return mcp.Ask(ctx, mcp.Question{Message: approvalQuestion(r.Output.Resolution.BestCandidate), State: string(state)})
+	}
+
+	const askAgain = "Repeat the call, and the user will be asked again."
+	switch err := signer.Verify(contracts.SignedToken(answer.State), claims, o.Now()); {
+	case errors.Is(err, review.ErrTokenExpired):
+		return notApproved("The question expired before the user's answer arrived.", askAgain, nil)
+	case err != nil:
+		return notApproved("The answer is not to a question that this server asked about this call.", askAgain,
+			errors.New("model: the state of an approval is forged, or is for another caller, candidate or call"))
+	}
+	ss.approved = shown
+	return nil
+}
+
+// checkApproved checks that the candidate about to be confirmed is the one that
+// the person accepted a moment ago.
+func (ss *session) checkApproved() error {
+	present, err := ss.before.candidateHash()
+	if err == nil && present != ss.approved {
+		return ErrChanged
+	}
+	return err
+}
+
+// candidateHash covers all that is known of the best candidate, and so all that
+// a question says of it.
+func (r Record) candidateHash() (contracts.Hash, error) {
+	text, err := schema.Marshal(*r.Output.Resolution.BestCandidate)
+	return contracts.HashOf(text), err
+}
+
+func notApproved(message, hint string, cause error) error {
+	return &mcp.Error{Code: mcp.CodePermissionDenied, Message: message + " Nothing was changed.", Hint: hint, Cause: cause}
+}
+
+// approvalQuestion holds only what the backend says of c, and none of the agent's words.
+func approvalQuestion(c *Candidate) string {
+	var b strings.Builder
+	if existing := c.AssetRef.Existing; existing != nil {
+		fmt.Fprintf(&b, "Use the 3D model %s (%s, version %s, from the catalogue)?", c.ModelIdentifier, existing.Asset.AssetID, existing.Asset.Version)
+	} else {
+		fmt.Fprintf(&b, "Use the 3D model %s, and publish it to the catalogue? Others will be able to use it, and you cannot take that back here.", c.ModelIdentifier)
+	}
+	fmt.Fprintf(&b, "\n\nLicence: %s.", c.Rights.LicenseID)
+	if c.Rights.AttributionRequired {
+		b.WriteString(" You must credit its creator wherever you use it.")
+	}
+	if c.Provenance.Kind == contracts.ProvenanceGenerated {
+		b.WriteString("\nIt was generated by software.")
+	}
+	if c.Assessment.Assurance != contracts.AssuranceHigh {
+		b.WriteString("\nRisk: the match has low assurance, so it may not be what you asked for.")
+	}
+	for _, warning := range c.Assessment.FidelityWarnings {
+		b.WriteString("\nRisk: detail was lost in processing: " + warning)
+	}
+	b.WriteString("\n\nAccept only if you have looked at its four views.")
+	return b.String()
+}

@@ -100,12 +100,13 @@ func (a Access) overrides(v catalog.Viewer) bool {
 	return v.Caller.Superuser || slices.Contains(a.SharedWith, v.Ref)
 }
 
-func (a Access) hides(v catalog.Viewer, owner catalog.Ref) bool {
-	return a.Deleted || a.Private && v.Ref != owner && !a.overrides(v)
+func (a Access) hides(v catalog.Viewer, owner catalog.Ref, origin *catalog.Origin) bool {
+	owns := v.Ref == owner && origin == nil
+	return a.Deleted || a.Private && !owns && !a.overrides(v)
 }
 
 func (c *Catalog) row(v catalog.Viewer, a Asset) catalog.AssetRow {
-	row := catalog.AssetRow{Asset: a.Asset, Guarded: a.Guarded, Hidden: a.hides(v, a.OwnerUserRef), Override: a.overrides(v)}
+	row := catalog.AssetRow{Asset: a.Asset, Guarded: a.Guarded, Hidden: a.hides(v, a.OwnerUserRef, a.Origin), Override: a.overrides(v)}
 	if a.Origin == nil {
 		row.OwnerUsername = c.username(a.OwnerUserRef)
 		row.OwnerDisplayName = catalog.Text(row.OwnerUsername)
@@ -136,7 +137,7 @@ func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.Reco
 		}
 	case catalog.KindCollection:
 		for _, k := range c.data.Collections {
-			visible[k.ID] = !k.hides(v, k.OwnerUserRef)
+			visible[k.ID] = !k.hides(v, k.OwnerUserRef, k.Origin)
 		}
 	case catalog.KindPost:
 		for _, p := range c.data.Posts {
@@ -147,7 +148,7 @@ func (c *Catalog) Visible(_ context.Context, v catalog.Viewer, kind catalog.Reco
 }
 
 func (p Post) visibleTo(v catalog.Viewer) bool {
-	return !p.hides(v, p.AuthorUserRef) && p.State != catalog.StateDeleted
+	return !p.hides(v, p.AuthorUserRef, p.Origin) && p.State != catalog.StateDeleted
 }
 
 // RemoteAsset implements [catalog.Remotes]. An asset's host is that of its
@@ -164,7 +165,7 @@ func (c *Catalog) RemoteAsset(_ context.Context, v catalog.Viewer, ref catalog.R
 
 // Collection implements [catalog.Backend].
 func (c *Catalog) Collection(ctx context.Context, v catalog.Viewer, in catalog.GetCollectionInput) (catalog.CollectionDetail, error) {
-	i := slices.IndexFunc(c.data.Collections, func(k Collection) bool { return k.ID == in.ID && !k.hides(v, k.OwnerUserRef) })
+	i := slices.IndexFunc(c.data.Collections, func(k Collection) bool { return k.ID == in.ID && !k.hides(v, k.OwnerUserRef, k.Origin) })
 	if i < 0 {
 		return catalog.CollectionDetail{}, catalog.ErrNotFound
 	}

@@ -3,6 +3,7 @@ package catalogtest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,11 +14,6 @@ import (
 )
 
 func adminOnly() []catalog.Viewer { return []catalog.Viewer{admin()} }
-
-// allIDs returns an id of every record, and one of none.
-func allIDs() []catalog.UUID {
-	return idsOf(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 101, 102, 103, 104, 201, 202, 203, 204, 999)
-}
 
 // canonical writes a checked record in a form that ignores the order of keys.
 func canonical[T any](record T) (string, error) {
@@ -33,6 +29,7 @@ func canonical[T any](record T) (string, error) {
 func checkUser(ctx context.Context, p probe) error {
 	return p.agree(everyone(), "User", func(s Store, v catalog.Viewer) (string, error) {
 		user, err := s.User(ctx, v.Caller)
+		user.Teams = slices.Sorted(slices.Values(user.Teams))
 		return fmt.Sprintf("%+v", user), err
 	})
 }
@@ -108,16 +105,44 @@ func checkCollectionFields(ctx context.Context, p probe) error {
 	}, fmt.Sprintf(`{"id":%q}`, ID(101)))
 }
 
-func checkVisible(ctx context.Context, p probe) error {
-	for _, kind := range []catalog.RecordKind{catalog.KindAsset, catalog.KindCollection, catalog.KindPost} {
-		if err := p.agree(everyone(), "Visible for kind "+string(kind), func(s Store, v catalog.Viewer) (string, error) {
-			ids, err := s.Visible(ctx, v, kind, allIDs())
-			return fmt.Sprint(slices.Sorted(slices.Values(ids))), err
-		}); err != nil {
+func checkRemoteOwner(ctx context.Context, p probe) error {
+	for _, v := range everyone() {
+		rows, err := p.host.Assets(ctx, v, idsOf(remoteNamesake))
+		if err != nil {
 			return err
+		}
+		for _, row := range rows {
+			if row.OwnerUsername == "cy" || row.OwnerDisplayName == "cy" {
+				return errors.New("an asset of another server has the name of the local user with its owner's number")
+			}
 		}
 	}
 	return nil
+}
+
+func agreeOnVisible(ctx context.Context, p probe, viewers []catalog.Viewer, kind catalog.RecordKind, ids []catalog.UUID) error {
+	return p.agree(viewers, fmt.Sprintf("Visible for %d ids of kind %s", len(ids), kind), func(s Store, v catalog.Viewer) (string, error) {
+		visible, err := s.Visible(ctx, v, kind, slices.Clone(ids))
+		const mostShown = 50 // more than there are records
+		return fmt.Sprint(slices.Sorted(slices.Values(visible))[:min(len(visible), mostShown)]), err
+	})
+}
+
+func checkVisible(ctx context.Context, p probe) error {
+	return cmp.Or(
+		agreeOnVisible(ctx, p, everyone(), catalog.KindAsset, allIDs()),
+		agreeOnVisible(ctx, p, everyone(), catalog.KindCollection, allIDs()),
+		agreeOnVisible(ctx, p, everyone(), catalog.KindPost, allIDs()),
+	)
+}
+
+func checkManyIDs(ctx context.Context, p probe) error {
+	const inPosts, inLinks = 200 * 101, 2500 // a page of 200 posts, each with 100 assets and a cover
+	return cmp.Or(
+		agreeOnVisible(ctx, p, adminOnly(), catalog.KindAsset, amongUnknownIDs(inPosts)),
+		agreeOnVisible(ctx, p, adminOnly(), catalog.KindCollection, amongUnknownIDs(inLinks)),
+		agreeOnVisible(ctx, p, adminOnly(), catalog.KindPost, amongUnknownIDs(inLinks)),
+	)
 }
 
 func checkTags(ctx context.Context, p probe) error {
@@ -127,7 +152,8 @@ func checkTags(ctx context.Context, p probe) error {
 }
 
 func checkTagVisibility(ctx context.Context, p probe) error {
-	return agreeOn(p, everyone(), askTags(ctx), `{"tags":["castle"]}`, `{"tags":["wood"]}`, `{"tags":["castle"],"limit":2}`)
+	return agreeOn(p, everyone(), askTags(ctx), `{"tags":["castle"]}`, `{"tags":["wood"]}`, `{"tags":["castle"],"limit":2}`,
+		`{"tags":["wood"],"state":"deleted"}`)
 }
 
 func checkPaging(ctx context.Context, p probe) error {
@@ -160,6 +186,10 @@ func checkCursor(ctx context.Context, p probe) error {
 
 func checkSimilar(ctx context.Context, p probe) error {
 	anchor := func(n, limit int) string { return fmt.Sprintf(`{"asset_id":%q,"limit":%d}`, ID(n), limit) }
+	inputs := slices.DeleteFunc([]string{anchor(1, 50), anchor(1, 2), anchor(8, 50), `{"description":"wooden door","limit":50}`}, func(input string) bool {
+		_, err := p.host.FindSimilar(ctx, admin(), suite.Must(schema.Parse[catalog.FindSimilarInput]([]byte(input))))
+		return errors.Is(err, errors.ErrUnsupported)
+	})
 	return agreeOn(p, everyone(), func(s Store, v catalog.Viewer, in catalog.FindSimilarInput) (string, error) {
 		similar, err := s.FindSimilar(ctx, v, in)
 		var found []string
@@ -171,7 +201,7 @@ func checkSimilar(ctx context.Context, p probe) error {
 			}
 		}
 		return fmt.Sprintf("%q with NoEmbedding %t", found, similar.NoEmbedding), err
-	}, anchor(1, 50), anchor(1, 2), anchor(8, 50), `{"description":"wooden door"}`)
+	}, inputs...)
 }
 
 func checkCollection(ctx context.Context, p probe) error {
@@ -188,7 +218,7 @@ func checkCollectionSearch(ctx context.Context, p probe) error {
 func checkPosts(ctx context.Context, p probe) error {
 	return agreeOn(p, everyone(), askPosts(ctx),
 		`{}`, `{"tags":["castle","release"]}`, `{"tags":["none","release"],"match":"any"}`, `{"tags":["Castle"]}`,
-		`{"state":"wip"}`, `{"author_user_ref":2}`, `{"author_user_ref":1,"state":"wip"}`)
+		`{"state":"wip"}`, `{"state":"deleted"}`, `{"author_user_ref":2}`, `{"author_user_ref":1,"state":"wip"}`)
 }
 
 func checkRemotes(ctx context.Context, p probe) error {
@@ -198,10 +228,13 @@ func checkRemotes(ctx context.Context, p probe) error {
 	get := func(host string, n int) string {
 		return fmt.Sprintf(`{"id":"https://%s/assets/%s"}`, host, ID(n))
 	}
-	return agreeOn(p, adminOnly(), func(s Store, v catalog.Viewer, in catalog.GetAssetInput) (string, error) {
+	return agreeOn(p, everyone(), func(s Store, v catalog.Viewer, in catalog.GetAssetInput) (string, error) {
 		row, err := s.(catalog.Remotes).RemoteAsset(ctx, v, suite.Must(in.Reference(Host)))
-		return fmt.Sprintf("%s from %+v", row.ID, row.Origin), err
-	}, get("peer.example.org", 9), get("other.example.org", 9), get("peer.example.org", 1))
+		if err == nil && v.Clearance(row) == catalog.AssetHidden {
+			err = catalog.ErrNotFound
+		}
+		return fmt.Sprintf("%s from %+v with clearance %d", row.ID, row.Origin, v.Clearance(row)), err
+	}, get("peer.example.org", 9), get("peer.example.org", remoteNamesake), get("other.example.org", 9), get("peer.example.org", 1))
 }
 
 func checkAuditQuery(ctx context.Context, p probe) error {

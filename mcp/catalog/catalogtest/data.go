@@ -27,10 +27,11 @@ type User struct {
 	catalog.User
 }
 
-// Access says who may know of a record. A superuser passes every test
-// but Deleted.
+// Access says who may know of a record. A superuser sees a private record, but
+// not a deleted one. The owner of a record from another server is no local user,
+// whatever their number.
 type Access struct {
-	Deleted    bool
+	Deleted    bool          // hidden from everyone
 	Private    bool          // hidden from all but its owner and SharedWith
 	SharedWith []catalog.Ref // these users may also read it, whatever its sensitivity
 }
@@ -39,17 +40,17 @@ type Access struct {
 type Asset struct {
 	catalog.Asset
 	Access
-	Guarded   []catalog.GuardedField
-	Embedding []float64 // nil until it is indexed
+	Guarded   []catalog.GuardedField // the custom fields that need a capability
+	Embedding []float64              // nil until it is indexed
 }
 
 // A Collection is a stored collection.
 type Collection struct {
 	catalog.Collection
 	Access
-	Fields        []catalog.Field
-	Guarded       []catalog.GuardedField
-	Members       []catalog.UUID // assets, in the curator's order
+	Fields        []catalog.Field        // the custom fields that need no capability
+	Guarded       []catalog.GuardedField // those that need one
+	Members       []catalog.UUID         // assets, in the curator's order
 	Relationships []catalog.Relationship
 }
 
@@ -112,22 +113,31 @@ func idsOf(numbers ...int) []catalog.UUID {
 	return ids
 }
 
+func newAsset(n int, title catalog.Text, owner catalog.Ref, s catalog.Sensitivity, embedding []float64, tags ...catalog.Tag) Asset {
+	day := december(min(n, 8))
+	a := catalog.Asset{
+		Card: catalog.Card{
+			ID: ID(n), Title: title, AssetType: 1, Status: catalog.StatusActive, Sensitivity: s,
+			State: "published", Tags: tags, FileExtension: "glb", CreatedAt: day,
+		},
+		Description: title + ", a game-ready model.", OwnerUserRef: owner, ProcessingStatus: catalog.ProcessingReady, UpdatedAt: day,
+	}
+	for _, tag := range tags {
+		a.TagDetails = append(a.TagDetails, catalog.TagDetail{Value: tag, Source: catalog.SourceManual})
+	}
+	return Asset{Asset: a, Embedding: embedding}
+}
+
+func peer() *catalog.Origin {
+	return &catalog.Origin{
+		PeerID: ID(950), DisplayName: "Peer Studio", InstanceURL: "https://peer.example.org", ActorURI: "https://peer.example.org/users/mina",
+	}
+}
+
 func sampleAssets() []Asset {
 	var all []Asset
 	add := func(title catalog.Text, owner catalog.Ref, s catalog.Sensitivity, embedding []float64, tags ...catalog.Tag) {
-		n := len(all) + 1
-		day := december(min(n, 8))
-		a := catalog.Asset{
-			Card: catalog.Card{
-				ID: ID(n), Title: title, AssetType: 1, Status: catalog.StatusActive, Sensitivity: s,
-				State: "published", Tags: tags, FileExtension: "glb", CreatedAt: day,
-			},
-			Description: title + ", a game-ready model.", OwnerUserRef: owner, ProcessingStatus: catalog.ProcessingReady, UpdatedAt: day,
-		}
-		for _, tag := range tags {
-			a.TagDetails = append(a.TagDetails, catalog.TagDetail{Value: tag, Source: catalog.SourceManual})
-		}
-		all = append(all, Asset{Asset: a, Embedding: embedding})
+		all = append(all, newAsset(len(all)+1, title, owner, s, embedding, tags...))
 	}
 	add("Oak door", 1, catalog.SensitivityPublic, []float64{4, 0, 1}, "wood", "castle")
 	add("Stone wall", 2, catalog.SensitivityPublic, []float64{0, 2, 0}, "stone", "castle")
@@ -150,9 +160,7 @@ func sampleAssets() []Asset {
 	asset(6).Private = true
 	asset(7).Deleted = true
 	asset(8).Status, asset(8).State = catalog.StatusDraft, "pending_review"
-	asset(9).Origin = &catalog.Origin{
-		PeerID: ID(950), DisplayName: "Peer Studio", InstanceURL: "https://peer.example.org", ActorURI: "https://peer.example.org/users/mina",
-	}
+	asset(9).Origin = peer()
 	return all
 }
 

@@ -27,7 +27,7 @@ func admin() catalog.Viewer {
 
 func everyone() []catalog.Viewer {
 	viewers := []catalog.Viewer{admin()}
-	for _, user := range Sample().Users {
+	for _, user := range suiteData().Users {
 		caller := Caller(user.Name)
 		caller.Superuser = false
 		viewers = append(viewers, catalog.Viewer{Caller: caller, User: user.User})
@@ -73,7 +73,7 @@ func agreeOn[In any](p probe, viewers []catalog.Viewer, ask func(Store, catalog.
 // walk follows a list to its end, and writes the ids of each page.
 func walk[T any](cursor *catalog.Cursor, key func(T) sortKey, next func() (catalog.Page[T], error)) (string, error) {
 	var pages [][]catalog.UUID
-	for range 20 {
+	for range 40 {
 		page, err := next()
 		if err != nil {
 			return "", err

@@ -77,7 +77,7 @@ func cosineDistance(a, b []float64) float64 {
 func (c *Catalog) SearchCollections(_ context.Context, v catalog.Viewer, in catalog.SearchCollectionsInput) (catalog.Page[catalog.CollectionRow], error) {
 	var rows []catalog.CollectionRow
 	for _, k := range c.data.Collections {
-		if !k.hides(v, k.OwnerUserRef) && strings.Contains(strings.ToLower(string(k.Name)), strings.ToLower(string(in.Name))) &&
+		if !k.hides(v, k.OwnerUserRef, k.Origin) && strings.Contains(strings.ToLower(string(k.Name)), strings.ToLower(string(in.Name))) &&
 			passes(k.Sensitivity, in.Sensitivity) && passes(k.TeamID, in.TeamID) {
 			rows = append(rows, catalog.CollectionRow{Collection: k.Collection})
 		}

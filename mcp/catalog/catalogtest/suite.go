@@ -10,28 +10,33 @@ import (
 )
 
 // A Store is a host's catalogue with its audit log. If it is also a
-// [catalog.Remotes], that is tested too.
+// [catalog.Remotes], that is tested too. Store never gains a method.
 type Store interface {
 	catalog.Backend
 	catalog.AuditSink
 }
 
-// TestBackend checks a host's catalogue against [Catalog], as each user and as
-// a superuser. It returns nil, or a [*Finding] for each broken rule, joined.
+// TestBackend asks a host's catalogue and a [Catalog] the same questions, as each
+// user and as a superuser. It returns nil, or a [*Finding] for each broken rule, joined.
 //
-// It calls load once, which must put exactly the data given into an empty
-// scratch store. Embeddings may be padded with zeros. The suite writes one audit
-// event. It cannot judge how well the host embeds a description, or see whether
+// It calls load once, which must put exactly the data given into an empty scratch
+// store. The data is [Sample] with further users, teams and records. Embeddings may
+// be padded with zeros. The suite writes one audit event.
+//
+// A backend with no similarity search returns [errors.ErrUnsupported] from
+// FindSimilar, and that part is left out. It may do so for descriptions alone.
+//
+// The suite cannot judge how well the host embeds a description, or see whether
 // the remote cache stays off the network.
 func TestBackend(ctx context.Context, load func(context.Context, Data) (Store, error)) error {
 	if load == nil {
 		return errors.New("catalogtest: TestBackend needs a function that loads the data")
 	}
-	store, err := load(ctx, Sample())
+	store, err := load(ctx, suiteData())
 	if err != nil {
 		return fmt.Errorf("catalogtest: loading the catalogue: %w", err)
 	}
-	p := probe{host: store, twin: NewCatalog(Sample())}
+	p := probe{host: store, twin: NewCatalog(suiteData())}
 	return suite.Run(ctx, checks(), func() probe { return p })
 }
 
@@ -52,6 +57,11 @@ func checks() []suite.Check[probe] {
 		Cure: "map every column, keep guarded fields out of Asset.Fields, and set the owner's names",
 		Run:  checkRecords,
 	}, {
+		Name: "remote-owner",
+		Rule: "the owner of another server's asset is not the local user who has the same number",
+		Cure: "join an asset to the local users only if it has no origin",
+		Run:  checkRemoteOwner,
+	}, {
 		Name: "list-records",
 		Rule: "the cards, collections and posts of a search come back whole and valid",
 		Cure: "map every column in the queries for lists too, the origin included",
@@ -59,8 +69,13 @@ func checks() []suite.Check[probe] {
 	}, {
 		Name: "visible",
 		Rule: "Visible keeps exactly the ids of that kind that exist and are not hidden",
-		Cure: "apply the row filter of the regular API; keep assets that are only withheld",
+		Cure: "apply the row filter of the regular API, leave out the state deleted, and keep assets that are only withheld",
 		Run:  checkVisible,
+	}, {
+		Name: "many-ids",
+		Rule: "Visible answers for thousands of ids at once",
+		Cure: "pass the ids as one array, or ask in batches, since a statement can have only so many parameters",
+		Run:  checkManyIDs,
 	}, {
 		Name: "tag-filters",
 		Rule: "tags match exactly, all is AND, any is OR, and status and state narrow the result",
@@ -69,7 +84,7 @@ func checks() []suite.Check[probe] {
 	}, {
 		Name: "tag-visibility",
 		Rule: "a tag search finds only assets that the viewer may read",
-		Cure: "put the test of Viewer.Clearance in the query, before the limit",
+		Cure: "put all of Viewer.Clearance in the query, before the limit: the viewer's own teams, for the sensitivity team only; local owners only; no state deleted",
 		Run:  checkTagVisibility,
 	}, {
 		Name: "paging",

@@ -12,6 +12,10 @@ import (
 // A Catalog holds the models that a host has published, which the contract
 // calls promoted. A published version never changes. The methods are called
 // from many goroutines.
+//
+// An error fails the tool call and leaves its idempotency key free. The client
+// is told nothing of it, unless it is an [*mcp.Error]: return one with the code
+// REQUEST_UNAVAILABLE to say, for example, that the index is still being built.
 type Catalog interface {
 	// Rankers lists the ways in which the catalogue can score a model against a
 	// request. The first is the default.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
+	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/review"
@@ -163,7 +164,7 @@ func (e *Engine) Backend() model.Backend { return backend{e} }
 // However short keep is, a resolution stays while a replay may need it: for the
 // retention of [idempotency.Options], and an hour more in case clocks differ.
 func (e *Engine) Prune(ctx context.Context, keep time.Duration) (int, error) {
-	retention := cmp.Or(e.cfg.Options.ReplayOptions.Retention, 24*time.Hour)
+	retention := cmp.Or(e.cfg.Options.ReplayOptions.Retention, idempotency.DefaultRetention)
 	return e.cfg.Store.Prune(ctx, e.now().Add(-max(keep, retention+time.Hour)))
 }
 

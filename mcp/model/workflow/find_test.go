@@ -12,6 +12,7 @@ import (
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/internal/enginetest"
 	"github.com/assetmcp/assetmcp/mcp/model"
+	"github.com/assetmcp/assetmcp/mcp/model/modeltest"
 	"github.com/assetmcp/assetmcp/mcp/model/workflow"
 )
 
@@ -108,12 +109,22 @@ func TestAPVOXModelNeedsItsFlag(t *testing.T) {
 
 func TestACatalogueThatIsDownLeavesTheKeyFree(t *testing.T) {
 	studio := enginetest.NewStudio("oak chair")
-	counting(studio, failing("Search", 1, errDown))
-	h := newHost(t, studio)
-	tool, args := h.Resolve(asking("oak chair"))
-	refused(t, mcp.CodeUnavailable)(h.Try(tool, args))
-	assert.ErrorIs(t, h.Cause, errDown)
-	offers(t, "oak chair", h.Must(tool, args))
+	for err, message := range map[error]string{
+		errDown: "The server could not complete the request.",
+		&mcp.Error{Code: mcp.CodeUnavailable, Message: "Still indexing.", Cause: errDown}: "Still indexing.",
+	} {
+		counting(studio, failing("Search", 1, err))
+		// Without recovery, only a key that was freed can be used again.
+		h := newHost(t, studio)
+		var setup error
+		h.Registry, setup = mcp.NewRegistry(nil, model.Tools(h.Backend(), modeltest.Options()))
+		require.NoError(t, setup)
+		tool, args := h.Resolve(asking("oak chair"))
+		refusal := refused(t, mcp.CodeUnavailable)(h.Try(tool, args))
+		assert.Equal(t, message, refusal.Message)
+		assert.ErrorIs(t, refusal, errDown)
+		offers(t, "oak chair", h.Must(tool, args))
+	}
 }
 
 func TestModelCheck(t *testing.T) {

@@ -232,10 +232,15 @@ func (e *Engine) update(ctx context.Context, id contracts.Segment, op idempotenc
 // unwritten marks a failure that came before any write, so that the call's
 // idempotency key stays free.
 func unwritten(err error) error {
-	if mcp.Refusal(err).IsFailure() {
-		return model.Down(err)
+	worded := mcp.Refusal(err)
+	if !worded.IsFailure() {
+		return err
 	}
-	return err
+	down := mcp.Refusal(model.Down(err))
+	if worded.Code == down.Code {
+		down.Message, down.Hint, down.RetryAfter = worded.Message, worded.Hint, worded.RetryAfter
+	}
+	return down
 }
 
 func refuseQuota(err error) error {

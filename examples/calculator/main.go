@@ -16,7 +16,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/examples/internal/gosdkhost"
 	"github.com/assetmcp/assetmcp/examples/internal/host"
-	"github.com/assetmcp/assetmcp/examples/postgres"
+	"github.com/assetmcp/assetmcp/examples/internal/sample"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
 	"github.com/assetmcp/assetmcp/mcp/action/items"
@@ -64,13 +64,12 @@ func printSchemas() error {
 // openActions returns the plugin's actions, whose store lasts as long as ctx.
 func openActions(ctx context.Context) (*action.Set, error) {
 	opts := options()
-	if url := os.Getenv("ASSETMCP_POSTGRES_URL"); url != "" {
-		store, err := postgres.OpenActionStore(ctx, url)
-		if err != nil {
-			return nil, err
-		}
-		context.AfterFunc(ctx, store.Close)
-		opts.Store = store
+	db, err := sample.Database(ctx)
+	if db != nil {
+		opts.Store, err = db.Actions(ctx)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return action.NewSet(opts, plugin())
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -26,8 +27,12 @@ func TestConformance(t *testing.T) { hosttest.Conformance(t, gosdkhost.New("test
 
 func TestCommand(t *testing.T) { hosttest.Commands(t, client{}) }
 
+func TestApproval(t *testing.T) {
+	hosttest.Approval(t, gosdkhost.New("test"), func(opts hosttest.ClientOptions) hosttest.Client { return client(opts) })
+}
+
 // client is the SDK's own.
-type client struct{}
+type client hosttest.ClientOptions
 
 func (c client) Stream(ctx context.Context, in io.ReadCloser, out io.WriteCloser) (hosttest.Session, error) {
 	return c.connect(ctx, &sdk.IOTransport{Reader: in, Writer: out})
@@ -37,12 +42,26 @@ func (c client) HTTP(ctx context.Context, url string, web *http.Client) (hosttes
 	return c.connect(ctx, &sdk.StreamableClientTransport{Endpoint: url, HTTPClient: web})
 }
 
-func (client) connect(ctx context.Context, transport sdk.Transport) (hosttest.Session, error) {
-	s, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1.0.0"}, nil).Connect(ctx, transport, nil)
+func (c client) connect(ctx context.Context, transport sdk.Transport) (hosttest.Session, error) {
+	var opts sdk.ClientOptions
+	if c.Ask != nil {
+		opts.ElicitationHandler = func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+			return &sdk.ElicitResult{Action: string(c.Ask(r.Params.Message))}, nil
+		}
+	}
+	s, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1.0.0"}, &opts).Connect(ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: c.Protocol})
 	return session{s}, err
 }
 
 type session struct{ *sdk.ClientSession }
+
+func (s session) Text(ctx context.Context, tool string, args json.RawMessage) (string, error) {
+	result, err := s.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: args})
+	if err != nil {
+		return "", err
+	}
+	return result.Content[len(result.Content)-1].(*sdk.TextContent).Text, nil
+}
 
 func (s session) Do(ctx context.Context, method string, p hosttest.Params) (err error) {
 	switch method {

@@ -33,9 +33,10 @@ import (
 
 // The environment of a replica.
 const (
-	runsVariable  = "ASSETMCP_TEST_RUNS" // the file in which it notes each run
-	leaseVariable = "ASSETMCP_TEST_LEASE"
-	workVariable  = "ASSETMCP_TEST_WORK" // how long a run takes
+	runsVariable     = "ASSETMCP_TEST_RUNS" // the file in which it notes each run
+	leaseVariable    = "ASSETMCP_TEST_LEASE"
+	patienceVariable = "ASSETMCP_TEST_PATIENCE" // how long it keeps trying the database
+	workVariable     = "ASSETMCP_TEST_WORK"     // how long a run takes
 )
 
 // replicaMain is the host, with a backend that counts its runs.
@@ -44,9 +45,10 @@ func replicaMain() {
 		SDK: gosdkhost.New("replica"), Local: mcptest.Caller("local"),
 		Families: func(ctx context.Context) (_ []mcp.Family, err error) {
 			lease, _ := time.ParseDuration(os.Getenv(leaseVariable))
+			patience, _ := time.ParseDuration(os.Getenv(patienceVariable))
 			work, _ := time.ParseDuration(os.Getenv(workVariable))
 			opts := mcptest.ModelOptions()
-			opts.ReplayOptions = idempotency.Options{Lease: lease, StoreTimeout: time.Minute}
+			opts.ReplayOptions = idempotency.Options{Lease: lease, StoreTimeout: patience}
 			opts.Replays, err = sample.Replays(ctx)
 			return []mcp.Family{model.Tools(countingBackend{mcptest.NewBackend(nil), work}, opts)}, err
 		},
@@ -68,8 +70,24 @@ func (b countingBackend) Rebuild(_ context.Context, _ model.Call, in model.Rebui
 	defer runs.Close()
 	_, err = fmt.Fprintln(runs, in.IdempotencyKey, out.OperationID)
 	time.Sleep(b.work)
+	for b.work == held && !exists(runs.Name()+releaseSuffix) {
+		time.Sleep(10 * time.Millisecond)
+	}
 	return out, err
 }
+
+// A run whose work is held lasts until [cluster.release].
+const (
+	held          time.Duration = -1
+	releaseSuffix               = ".released"
+)
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+func (c *cluster) release() { assert.NoError(c.t, os.WriteFile(c.runsFile+releaseSuffix, nil, 0o600)) }
 
 // A cluster is replicas on one database.
 type cluster struct {
@@ -77,10 +95,11 @@ type cluster struct {
 	database *url.URL
 	runsFile string
 	lease    time.Duration
+	patience time.Duration
 }
 
 func newCluster(t *testing.T, lease time.Duration) *cluster {
-	return &cluster{t, hosttest.Database(t), hosttest.File(t, ""), lease}
+	return &cluster{t, hosttest.Database(t), hosttest.File(t, ""), lease, time.Minute}
 }
 
 // runs returns the ids of each key's runs.
@@ -103,7 +122,7 @@ type replica struct {
 func (c *cluster) start(work time.Duration) (r replica) {
 	r.Process, r.url, r.token = hosttest.Serve(c.t, []string{
 		hosttest.DatabaseVariable + "=" + c.database.String(), runsVariable + "=" + c.runsFile,
-		leaseVariable + "=" + c.lease.String(), workVariable + "=" + work.String(),
+		leaseVariable + "=" + c.lease.String(), patienceVariable + "=" + c.patience.String(), workVariable + "=" + work.String(),
 	})
 	return r
 }
@@ -211,16 +230,24 @@ func TestReplicaKilledInsideAHandler(t *testing.T) {
 
 func TestReplicasWithTheDatabaseDown(t *testing.T) {
 	c := newCluster(t, 5*time.Minute)
+	c.patience = 3 * time.Second
 	link := interpose(t, c.database)
 	replicas := []replica{c.start(0), c.start(0)}
 	require.NotEmpty(t, replicas[0].mustRebuild(t, "before").OperationID)
 
 	link.down.Store(true)
+	var wg sync.WaitGroup
 	for _, r := range replicas {
 		for _, key := range []string{"before", "during"} {
-			refusal := r.mustRebuild(t, key).refusal
-			assert.Equal(t, *mcp.Refusal(&mcp.Error{Code: mcp.CodeUnavailable}), refusal, "in fixed words, which say to keep the key")
+			wg.Go(func() {
+				a, err := r.rebuild(t.Context(), key)
+				assert.NoError(t, err)
+				assert.Equal(t, *mcp.Refusal(&mcp.Error{Code: mcp.CodeUnavailable}), a.refusal, "in fixed words, which say to keep the key")
+			})
 		}
+	}
+	wg.Wait()
+	for _, r := range replicas {
 		r.Log.Await(t, "claiming the key")
 	}
 	assert.Len(t, c.runs(), 1)

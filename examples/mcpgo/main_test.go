@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -20,8 +22,12 @@ func TestConformance(t *testing.T) { hosttest.Conformance(t, transports{}, clien
 
 func TestCommand(t *testing.T) { hosttest.Commands(t, client{}) }
 
+func TestApproval(t *testing.T) {
+	hosttest.Approval(t, transports{}, func(opts hosttest.ClientOptions) hosttest.Client { return client(opts) })
+}
+
 // client is the SDK's own.
-type client struct{}
+type client hosttest.ClientOptions
 
 func (c client) Stream(ctx context.Context, in io.ReadCloser, out io.WriteCloser) (hosttest.Session, error) {
 	return c.connect(ctx, transport.NewIO(in, out, nil))
@@ -35,18 +41,34 @@ func (c client) HTTP(ctx context.Context, url string, web *http.Client) (hosttes
 	return c.connect(ctx, t)
 }
 
-func (client) connect(ctx context.Context, t transport.Interface) (hosttest.Session, error) {
-	c := sdkclient.NewClient(t)
-	if err := c.Start(ctx); err != nil {
+func (c client) connect(ctx context.Context, t transport.Interface) (hosttest.Session, error) {
+	var opts []sdkclient.ClientOption
+	if c.Ask != nil {
+		opts = append(opts, sdkclient.WithElicitationHandler(c))
+	}
+	s := session{sdkclient.NewClient(t, opts...)}
+	if err := s.Start(ctx); err != nil {
 		return nil, err
 	}
-	_, err := c.Initialize(ctx, sdk.InitializeRequest{Params: sdk.InitializeParams{
-		ProtocolVersion: sdk.LATEST_PROTOCOL_VERSION, ClientInfo: sdk.Implementation{Name: "test", Version: "1.0.0"},
+	_, err := s.Initialize(ctx, sdk.InitializeRequest{Params: sdk.InitializeParams{
+		ProtocolVersion: cmp.Or(c.Protocol, sdk.LATEST_PROTOCOL_VERSION), ClientInfo: sdk.Implementation{Name: "test", Version: "1.0.0"},
 	}})
-	return session{c}, err
+	return s, err
+}
+
+func (c client) Elicit(_ context.Context, r sdk.ElicitationRequest) (*sdk.ElicitationResult, error) {
+	return &sdk.ElicitationResult{ElicitationResponse: sdk.ElicitationResponse{Action: sdk.ElicitationResponseAction(c.Ask(r.Params.Message))}}, nil
 }
 
 type session struct{ *sdkclient.Client }
+
+func (s session) Text(ctx context.Context, tool string, args json.RawMessage) (string, error) {
+	result, err := s.CallTool(ctx, sdk.CallToolRequest{Params: sdk.CallToolParams{Name: tool, Arguments: args}})
+	if err != nil {
+		return "", err
+	}
+	return result.Content[len(result.Content)-1].(sdk.TextContent).Text, nil
+}
 
 func (s session) Do(ctx context.Context, method string, p hosttest.Params) (err error) {
 	page := sdk.PaginatedRequest{Params: sdk.PaginatedParams{Cursor: sdk.Cursor(p.Cursor)}}

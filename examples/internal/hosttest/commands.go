@@ -32,6 +32,7 @@ func Commands(t *testing.T, client Client) {
 	t.Run("catalogue", c.testCatalogue)
 	t.Run("ordinary tool", c.testOrdinaryTool)
 	t.Run("card", c.testCard)
+	t.Run("approval", c.testApproval)
 	t.Run("config", c.testConfig)
 	t.Run("database", c.testDatabase)
 	t.Run("mistakes", c.testMistakes)
@@ -156,6 +157,14 @@ func (c commands) testCard(t *testing.T) {
 	assert.Contains(t, string(reply.Body), `"_meta":{"ui":`)
 }
 
+func (c commands) testApproval(t *testing.T) {
+	_, s := c.stdio(t, nil, "-approval")
+	var out model.ResolutionOutput
+	require.NoError(t, json.Unmarshal(s.call(t, model.ToolResolve, string(mcptest.JSON(mcptest.ResolveInput()))).StructuredContent, &out))
+	refusal := s.call(t, model.ToolConfirm, string(mcptest.JSON(mcptest.ConfirmInput(out, "key")))).Refusal
+	assert.ErrorContains(t, refusal, "PERMISSION_DENIED", "this client cannot ask")
+}
+
 const findWood = `{"tags":["wood"]}`
 
 func (c commands) testCatalogue(t *testing.T) {
@@ -218,7 +227,7 @@ func (commands) testMistakes(t *testing.T) {
 		{args: []string{"-http", "8080"}, status: 1, says: "such as :8080"},
 		{args: []string{"-config", File(t, `{"rate_limit":{"per_minute":0,"burst":1}}`)}, status: 1, says: "/rate_limit/per_minute"},
 		{args: []string{"-config", filepath.Join(t.TempDir(), "missing.json")}, status: 1, says: "missing.json"},
-		{env: "host=" + t.TempDir(), status: 1, says: "replay table"}, // a socket folder with no server
+		{env: "host=" + t.TempDir(), status: 1, says: DatabaseVariable}, // a socket folder with no server
 	} {
 		p := Command(t, c.args...)
 		p.Env = append(p.Env, DatabaseVariable+"="+c.env)

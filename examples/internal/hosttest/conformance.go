@@ -27,9 +27,21 @@ type Client interface {
 	HTTP(ctx context.Context, url string, client *http.Client) (Session, error)
 }
 
+// ClientOptions say how a [Client] behaves.
+type ClientOptions struct {
+	Protocol string // empty means the newest
+
+	// Ask answers a question for the user. Without it, the client declares no elicitation.
+	Ask func(question string) mcp.AnswerAction
+}
+
 // A Session makes requests through the typed methods of an SDK's client.
 type Session interface {
 	Do(ctx context.Context, method string, params Params) error
+
+	// Text calls a tool and returns the text of its last block.
+	Text(ctx context.Context, tool string, args json.RawMessage) (string, error)
+
 	Close() error
 }
 
@@ -52,12 +64,7 @@ func Conformance(t *testing.T, sdk host.SDK, client Client) {
 	}
 	run("stream", func(t *testing.T, reg *mcp.Registry) mcptest.AdapterClient {
 		return newSessions(t, func(caller mcp.Caller, w *wire) (Session, error) {
-			hostIn, clientOut := io.Pipe()
-			clientIn, hostOut := io.Pipe()
-			ctx, cancel := context.WithCancel(context.Background())
-			var serving sync.WaitGroup
-			serving.Go(func() { _ = sdk.ServeStream(ctx, reg, caller, hostIn, hostOut) }) // it ends by being cut off
-			t.Cleanup(func() { cancel(); hostOut.Close(); serving.Wait() })
+			clientIn, clientOut := stream(t, sdk, reg, caller)
 			return client.Stream(t.Context(), w.tap(clientIn), clientOut)
 		})
 	})
@@ -80,6 +87,17 @@ func Conformance(t *testing.T, sdk host.SDK, client Client) {
 			return &mcphttptest.Client{URL: url, Protocol: c.protocol, Token: token}
 		})
 	}
+}
+
+// stream serves one caller until the test ends, and returns the client's ends.
+func stream(t *testing.T, sdk host.SDK, reg *mcp.Registry, caller mcp.Caller) (io.ReadCloser, io.WriteCloser) {
+	hostIn, clientOut := io.Pipe()
+	clientIn, hostOut := io.Pipe()
+	ctx, cancel := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = sdk.ServeStream(ctx, reg, caller, hostIn, hostOut) }) // it ends by being cut off
+	t.Cleanup(func() { cancel(); hostOut.Close(); serving.Wait() })
+	return clientIn, clientOut
 }
 
 // Web serves an SDK's handler behind a gate until the test ends. It returns the

@@ -4,31 +4,30 @@ package sample
 
 import (
 	"context"
+	"crypto/rand"
 	"flag"
-	"os"
 	"sync/atomic"
 
 	"github.com/assetmcp/assetmcp/examples/internal/host"
 	"github.com/assetmcp/assetmcp/examples/owntool"
-	"github.com/assetmcp/assetmcp/examples/postgres"
-	"github.com/assetmcp/assetmcp/idempotency"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/mcptest"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/mcp/model/card"
 	"github.com/assetmcp/assetmcp/mcp/model/modeltest"
+	"github.com/assetmcp/assetmcp/review"
 )
 
 // Program returns the host, on the given SDK.
 func Program(sdk host.SDK) host.Program {
 	var config string
-	var review host.Review
+	var person host.Review
 	local := mcptest.CatalogCaller("local")
 	local.Scopes = append(local.Scopes, "reviews:write")
 	return host.Program{
 		SDK:    sdk,
 		Local:  local,
-		Review: &review,
+		Review: &person,
 		Flags: func(flags *flag.FlagSet) {
 			flags.StringVar(&config, "config", "", "configure the catalogue tools from `FILE`, and again on SIGHUP")
 		},
@@ -41,8 +40,16 @@ func Program(sdk host.SDK) host.Program {
 			if opts.Replays, err = Replays(ctx); err != nil {
 				return nil, err
 			}
+			if person.Approval {
+				// Replicas would share a key. These resolutions never leave the process.
+				signer, err := review.NewSigner([]byte(rand.Text() + rand.Text()))
+				if err != nil {
+					return nil, err
+				}
+				opts.Approval = &model.ApprovalOptions{Signer: signer}
+			}
 			models := model.Tools(modeltest.NewBackend(nil), opts)
-			if review.Card {
+			if person.Card {
 				models = card.Add(models)
 			}
 			var bookings atomic.Int64
@@ -50,19 +57,4 @@ func Program(sdk host.SDK) host.Program {
 			return []mcp.Family{models, catalogTools(settings), owntool.Tools(book, opts.Replays)}, nil
 		},
 	}
-}
-
-// Replays returns the store at ASSETMCP_POSTGRES_URL, which is closed when ctx
-// ends, or without that variable one in memory.
-func Replays(ctx context.Context) (idempotency.Store, error) {
-	url := os.Getenv("ASSETMCP_POSTGRES_URL")
-	if url == "" {
-		return idempotency.NewMemoryStore(nil), nil
-	}
-	store, err := postgres.OpenReplayStore(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(ctx, store.Close)
-	return store, nil
 }

@@ -14,6 +14,8 @@ import (
 )
 
 // An AuditSink stores audit events.
+//
+// AuditSink never gains a method. New abilities come as optional interfaces.
 type AuditSink interface {
 	// Record stores one event durably; if it fails, the call's result is withheld.
 	// Its context has the request's values, from which it may add IP and

@@ -12,7 +12,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 // Hosts store events and query them by token, so these bytes must not change.
@@ -106,7 +106,7 @@ type userFunc struct {
 func (b userFunc) User(ctx context.Context, _ mcp.Caller) (catalog.User, error) { return b.find(ctx) }
 
 func findUsers(find func(context.Context) (catalog.User, error)) func(*setup) {
-	return func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return userFunc{c, find} } }
+	return func(s *setup) { s.wrap = func(c *catalogtest.Catalog) catalog.Backend { return userFunc{c, find} } }
 }
 
 func TestABackendThatHangsCostsNoEvent(t *testing.T) {

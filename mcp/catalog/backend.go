@@ -24,8 +24,11 @@ var (
 // in place of any that they drop, which costs further calls. A cursor must
 // therefore work with any limit.
 //
-// Of an [*mcp.Error] the client gets only the code and the wait. Any other error
-// but [ErrNotFound] and [ErrCursor] is REQUEST_UNAVAILABLE.
+// If a method returns an [*mcp.Error], the client gets only its code and its
+// RetryAfter. Any other error but [ErrNotFound] and [ErrCursor] is answered as
+// REQUEST_UNAVAILABLE. Package catalogtest checks an implementation.
+//
+// Backend never gains a method. New abilities come as optional interfaces.
 type Backend interface {
 	// User returns who a signed-in caller is. It is asked afresh for each call.
 	// [ErrNotFound] makes the call UNAUTHENTICATED.
@@ -39,7 +42,7 @@ type Backend interface {
 	// Visible returns those of the ids that exist and are not hidden from the
 	// viewer, in any order. A withheld asset is visible; a record in [StateDeleted]
 	// is not. Every id that one record holds of another passes through it, so
-	// there may be thousands.
+	// there may be tens of thousands.
 	Visible(ctx context.Context, v Viewer, kind RecordKind, ids []UUID) ([]UUID, error)
 
 	// FindByTag returns a page of the matching assets that the viewer may read.
@@ -47,7 +50,9 @@ type Backend interface {
 
 	// FindSimilar returns the local assets, of those that the viewer may read,
 	// whose image-text embeddings are nearest to that of the anchor or the
-	// description. The anchor itself is not among them.
+	// description. The anchor is the asset that the input names, and is not among
+	// them. A backend with no such search returns [errors.ErrUnsupported], and its
+	// host switches [ToolFindSimilar] off in the [Config].
 	FindSimilar(ctx context.Context, v Viewer, in FindSimilarInput) (Similar, error)
 
 	// Collection returns a collection with a page of its members, withheld ones
@@ -66,6 +71,8 @@ type Backend interface {
 }
 
 // Remotes is the host's cache of other servers' assets.
+//
+// Remotes never gains a method. New abilities come as optional interfaces.
 type Remotes interface {
 	// RemoteAsset returns the cached asset, with its Origin, or [ErrNotFound].
 	// It must not use the network: the reference comes from the client.
@@ -82,7 +89,7 @@ const (
 	KindPost       RecordKind = "post"
 )
 
-// A Page is at most as many items as the input's limit.
+// A Page is one part of a list. It has at most as many items as the input's limit.
 type Page[T any] struct {
 	Items []T
 	Next  Cursor // empty on the last page
@@ -107,7 +114,7 @@ type AssetRow struct {
 // A GuardedField is a custom field that only callers with a capability see.
 type GuardedField struct {
 	Field
-	Capability string
+	Capability string // what a caller needs to see it
 }
 
 // Similar is the answer to a similarity search.
@@ -134,8 +141,8 @@ type CollectionRow struct {
 // A CollectionDetail is a collection with what belongs to it.
 type CollectionDetail struct {
 	CollectionRow
-	Fields        []Field
-	Guarded       []GuardedField
+	Fields        []Field        // the custom fields that need no capability
+	Guarded       []GuardedField // those that need one
 	Members       Page[AssetRow] // the assets of a post in it count as members
 	Relationships []Relationship
 }

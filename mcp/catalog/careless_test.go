@@ -12,21 +12,21 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 // careless returns every row that it has, whatever the viewer and the filters,
 // and only marks them truthfully.
 type careless struct {
-	*mcptest.Catalog
-	data mcptest.CatalogData
+	*catalogtest.Catalog
+	data catalogtest.Data
 }
 
 func beCareless(s *setup) {
-	s.wrap = func(c *mcptest.Catalog) catalog.Backend { return careless{c, s.data} }
+	s.wrap = func(c *catalogtest.Catalog) catalog.Backend { return careless{c, s.data} }
 }
 
-func hiddenFrom(v catalog.Viewer, a mcptest.CatalogAccess, owner catalog.Ref) bool {
+func hiddenFrom(v catalog.Viewer, a catalogtest.Access, owner catalog.Ref) bool {
 	return a.Deleted || a.Private && owner != v.Ref && !v.Caller.Superuser && !slices.Contains(a.SharedWith, v.Ref)
 }
 
@@ -34,7 +34,7 @@ func (c careless) Assets(_ context.Context, v catalog.Viewer, _ []catalog.UUID) 
 	for _, a := range c.data.Assets {
 		a.ID = catalog.UUID(strings.ToUpper(string(a.ID)))
 		rows = append(rows, catalog.AssetRow{
-			Asset: a.Asset, Guarded: a.Guarded, Hidden: hiddenFrom(v, a.CatalogAccess, a.OwnerUserRef),
+			Asset: a.Asset, Guarded: a.Guarded, Hidden: hiddenFrom(v, a.Access, a.OwnerUserRef),
 			Override: v.Caller.Superuser || slices.Contains(a.SharedWith, v.Ref),
 		})
 	}
@@ -60,7 +60,7 @@ func (c careless) Collection(ctx context.Context, v catalog.Viewer, in catalog.G
 			if in.Cursor != "" {
 				return detail, catalog.ErrCursor
 			}
-			detail.Collection, detail.Hidden = k.Collection, hiddenFrom(v, k.CatalogAccess, k.OwnerUserRef)
+			detail.Collection, detail.Hidden = k.Collection, hiddenFrom(v, k.Access, k.OwnerUserRef)
 			detail.Fields, detail.Guarded, detail.Relationships = k.Fields, k.Guarded, k.Relationships
 			detail.Members.Items, err = c.Assets(ctx, v, nil)
 			return detail, err
@@ -71,14 +71,14 @@ func (c careless) Collection(ctx context.Context, v catalog.Viewer, in catalog.G
 
 func (c careless) SearchCollections(_ context.Context, v catalog.Viewer, _ catalog.SearchCollectionsInput) (page catalog.Page[catalog.CollectionRow], _ error) {
 	for _, k := range c.data.Collections {
-		page.Items = append(page.Items, catalog.CollectionRow{Collection: k.Collection, Hidden: hiddenFrom(v, k.CatalogAccess, k.OwnerUserRef)})
+		page.Items = append(page.Items, catalog.CollectionRow{Collection: k.Collection, Hidden: hiddenFrom(v, k.Access, k.OwnerUserRef)})
 	}
 	return page, nil
 }
 
 func (c careless) FindPosts(_ context.Context, v catalog.Viewer, _ catalog.FindPostsInput) (page catalog.Page[catalog.PostRow], _ error) {
 	for _, p := range c.data.Posts {
-		page.Items = append(page.Items, catalog.PostRow{Post: p.Post, Hidden: hiddenFrom(v, p.CatalogAccess, p.AuthorUserRef)})
+		page.Items = append(page.Items, catalog.PostRow{Post: p.Post, Hidden: hiddenFrom(v, p.Access, p.AuthorUserRef)})
 	}
 	return page, nil
 }
@@ -87,7 +87,7 @@ func (c careless) FindPosts(_ context.Context, v catalog.Viewer, _ catalog.FindP
 type unfiltered struct{ careless }
 
 func pageUnfiltered(s *setup) {
-	s.wrap = func(c *mcptest.Catalog) catalog.Backend { return unfiltered{careless{c, s.data}} }
+	s.wrap = func(c *catalogtest.Catalog) catalog.Backend { return unfiltered{careless{c, s.data}} }
 }
 
 func cutPage[T any](rows []T, paging catalog.Paging, id func(T) catalog.UUID) catalog.Page[T] {
@@ -160,7 +160,7 @@ func (endless) FindPosts(context.Context, catalog.Viewer, catalog.FindPostsInput
 }
 
 func TestEndlessHiddenRowsFailTheCall(t *testing.T) {
-	h := newHost(t, func(s *setup) { s.wrap = func(c *mcptest.Catalog) catalog.Backend { return endless{c} } })
+	h := newHost(t, func(s *setup) { s.wrap = func(c *catalogtest.Catalog) catalog.Backend { return endless{c} } })
 	refusal := h.call(admin(), catalog.ToolFindPosts, `{}`).Refusal
 	require.NotNil(t, refusal)
 	assert.Equal(t, mcp.CodeUnavailable, refusal.Code)
@@ -176,7 +176,7 @@ type forbidding struct {
 
 func forbid(refusal error) func(*setup) {
 	return func(s *setup) {
-		s.wrap = func(c *mcptest.Catalog) catalog.Backend { return forbidding{careless{c, s.data}, refusal} }
+		s.wrap = func(c *catalogtest.Catalog) catalog.Backend { return forbidding{careless{c, s.data}, refusal} }
 	}
 }
 

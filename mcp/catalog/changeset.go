@@ -53,7 +53,7 @@ func canonical(value json.RawMessage) (json.RawMessage, bool) {
 }
 
 func isSecretName(name string) bool {
-	name = strings.ToLower(name)
+	name = lowerCase(name)
 	for _, separator := range []string{"_", "-", " "} { // api_key is as secret as apiKey
 		name = strings.ReplaceAll(name, separator+"key", "key")
 	}

@@ -11,12 +11,12 @@ import (
 // Config is what an operator controls. The zero Config means the defaults.
 // [Settings] checks one, its tool names included, and puts it in force.
 type Config struct {
-	Enabled         *bool                  `json:"enabled,omitzero" default:"true" title:"Catalogue tools on" description:"The master switch. When it is off, no catalogue tool is listed or answers."`
-	Tools           map[ToolName]bool      `json:"tools,omitzero" title:"Tools" description:"A tool that is off is hidden from everyone."`
-	RateLimit       RateLimit              `json:"rate_limit,omitzero" default:"{\"per_minute\":120,\"burst\":30}" title:"Overall rate limit" description:"Shared by all callers and all catalogue tools."`
+	Enabled         *bool                  `json:"enabled,omitzero" default:"true" title:"Catalogue tools on" description:"The master switch. When it is off, no catalogue tool is listed or answers."`     // the master switch; nil means on
+	Tools           map[ToolName]bool      `json:"tools,omitzero" title:"Tools" description:"A tool that is off is hidden from everyone."`                                                                  // false switches a tool off
+	RateLimit       RateLimit              `json:"rate_limit,omitzero" default:"{\"per_minute\":120,\"burst\":30}" title:"Overall rate limit" description:"Shared by all callers and all catalogue tools."` // for all callers together
 	ToolRateLimits  map[ToolName]RateLimit `json:"tool_rate_limits,omitzero" title:"Rate limits by tool" description:"Each is shared by all callers of that tool."`
-	CallerRateLimit *RateLimit             `json:"caller_rate_limit,omitzero" title:"Rate limit for each user" description:"Keeps one user from spending the overall limit."`
-	TokenAllowlists map[TokenID][]ToolName `json:"token_allowlists,omitzero" title:"Tools by token" description:"By token id, the only tools that the token may call. A token with no entry is not narrowed. An entry never grants a capability."`
+	CallerRateLimit *RateLimit             `json:"caller_rate_limit,omitzero" title:"Rate limit for each user" description:"Keeps one user from spending the overall limit."`                                                                      // for each user; nil means none
+	TokenAllowlists map[TokenID][]ToolName `json:"token_allowlists,omitzero" title:"Tools by token" description:"By token id, the only tools that the token may call. A token with no entry is not narrowed. An entry never grants a capability."` // the only tools that a token may call
 	Privacy
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 func Example() {
 	ctx := context.Background()
-	backend := mcptest.NewCatalog(mcptest.CatalogSample()) // the host's own in production
+	backend := catalogtest.NewCatalog(catalogtest.Sample()) // the host's own in production
 	settings := catalog.NewSettings()
 	reg, err := mcp.NewRegistry(nil, catalog.Tools(backend, catalog.Options{Audit: backend, Settings: settings}))
 	if err != nil {

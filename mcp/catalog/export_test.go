@@ -1,4 +1,7 @@
 package catalog
 
 // Remembered returns how many buckets l holds in memory.
-func (l *MemoryLimiter) Remembered() int { return len(l.spent) }
+func (l *MemoryLimiter) Remembered() int { return l.buckets.Len() }
+
+// LowerCase is how ids, hosts and the names of secrets are compared.
+var LowerCase = lowerCase

@@ -11,8 +11,8 @@ import (
 )
 
 // An Extra is a read-only tool of the host's own that joins the family. It gets
-// the same access checks, rate limits and audit event, the last without ids.
-// What it returns is its own to filter, with [Viewer.View].
+// the same access checks and rate limits, and leaves an audit event that lists no
+// ids. Its output is not filtered, so it should pass assets through [Viewer.View].
 type Extra struct {
 	descriptor mcp.Descriptor
 	bind       func(*service) mcp.Tool

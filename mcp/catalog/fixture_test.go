@@ -9,37 +9,38 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/internal/suite"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 // A host is a registry over a catalogue in memory.
 type host struct {
 	t        testing.TB
 	reg      *mcp.Registry
-	store    *mcptest.Catalog
-	models   *mcptest.CatalogInference
+	store    *catalogtest.Catalog
+	models   *catalogtest.Inference
 	settings *catalog.Settings
-	clock    *mcptest.Clock
+	clock    *suite.Clock
 }
 
 // A setup is what a test may change before the host starts.
 type setup struct {
-	data     mcptest.CatalogData
-	wrap     func(*mcptest.Catalog) catalog.Backend
+	data     catalogtest.Data
+	wrap     func(*catalogtest.Catalog) catalog.Backend
 	options  func(*catalog.Options)
 	registry mcp.Options
 }
 
-func (s *setup) asset(n int) *mcptest.CatalogAsset { return &s.data.Assets[n-1] }
+func (s *setup) asset(n int) *catalogtest.Asset { return &s.data.Assets[n-1] }
 
 func newHost(t testing.TB, changes ...func(*setup)) *host {
-	s := setup{data: mcptest.CatalogSample(), wrap: func(c *mcptest.Catalog) catalog.Backend { return c }, options: func(*catalog.Options) {}}
+	s := setup{data: catalogtest.Sample(), wrap: func(c *catalogtest.Catalog) catalog.Backend { return c }, options: func(*catalog.Options) {}}
 	for _, change := range changes {
 		change(&s)
 	}
-	h := &host{t: t, store: mcptest.NewCatalog(s.data), models: new(mcptest.CatalogInference), clock: new(mcptest.Clock)}
+	h := &host{t: t, store: catalogtest.NewCatalog(s.data), models: new(catalogtest.Inference), clock: new(suite.Clock)}
 	opts := h.store.Options()
 	opts.Inference, opts.Settings, opts.Now = h.models, catalog.NewSettings(), h.clock.Now
 	require.NoError(t, opts.Settings.Set(catalog.Config{RateLimit: catalog.RateLimit{PerMinute: 1, Burst: 100000}}))
@@ -51,7 +52,7 @@ func newHost(t testing.TB, changes ...func(*setup)) *host {
 }
 
 var (
-	id      = mcptest.CatalogID
+	id      = catalogtest.ID
 	shortID = regexp.MustCompile(`#\d+`)
 	longID  = regexp.MustCompile(`00000000-0000-4000-8000-0*(\d+)`)
 )
@@ -74,7 +75,7 @@ func idsIn(text string) []int {
 	return numbers
 }
 
-func admin() mcp.Caller { return mcptest.CatalogCaller("ada") }
+func admin() mcp.Caller { return catalogtest.Caller("ada") }
 
 // user returns a caller with all seven capabilities who is no superuser.
 func user(name string, more ...string) mcp.Caller {

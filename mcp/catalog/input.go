@@ -78,7 +78,7 @@ func (in *FindPostsInput) Rules(*schema.Faults) { in.Tags = distinct(in.Tags) }
 // SummariseInput is the input of [ToolSummarise].
 type SummariseInput struct {
 	AssetIDs []UUID `json:"asset_ids" minItems:"1" maxItems:"50" description:"The UUIDs of the assets to summarise."`
-	Focus    Query  `json:"focus,omitzero" maxLength:"1000" description:"What the summary should dwell on, such as 'colour palette'."`
+	Focus    Query  `json:"focus,omitzero" maxLength:"1000" description:"What the summary should dwell on, such as 'colour palette'."` // what the summary should dwell on
 }
 
 // Rules implements [schema.Ruler].
@@ -86,7 +86,7 @@ func (in *SummariseInput) Rules(*schema.Faults) { in.AssetIDs = distinct(in.Asse
 
 // ProposeInput is the input of [ToolPropose].
 type ProposeInput struct {
-	Brief             Query  `json:"brief" maxLength:"4000" description:"What the collection is for and what belongs in it."`
+	Brief             Query  `json:"brief" maxLength:"4000" description:"What the collection is for and what belongs in it."` // what the collection is for
 	CandidateAssetIDs []UUID `json:"candidate_asset_ids" minItems:"1" maxItems:"200" description:"The UUIDs of the assets to choose from. Find them with a search first."`
 	MaxAssets         int    `json:"max_assets,omitzero" minimum:"1" maximum:"200" default:"20" description:"The most assets to choose."`
 }

@@ -22,7 +22,7 @@ type FindByTagOutput struct {
 // FindSimilarOutput is the output of [ToolFindSimilar].
 type FindSimilarOutput struct {
 	Results            []Neighbour `json:"results" maxItems:"50" description:"Similar assets, nearest first."`
-	AnchorHasEmbedding bool        `json:"anchor_has_embedding" description:"False if the given asset is not indexed yet, so that nothing could be compared."`
+	AnchorHasEmbedding bool        `json:"anchor_has_embedding" description:"False if the given asset is not indexed yet, so that nothing could be compared."` // false if the input's asset is not indexed yet
 	Truncation
 }
 

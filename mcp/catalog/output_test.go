@@ -11,7 +11,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 func text(n int) catalog.Text { return catalog.Text(strings.Repeat("é", n)) }
@@ -65,7 +65,7 @@ func TestLargeMetadataIsEmptied(t *testing.T) {
 	assert.NotContains(t, query(32768), "truncated")
 	assert.Contains(t, query(32769), `"metadata":{}}],"total":1,"truncated":true`)
 
-	event := mcptest.CatalogSample().Events[0]
+	event := catalogtest.Sample().Events[0]
 	event.Metadata = blob(32769)
 	large := catalog.QueryAuditOutput{Items: []catalog.Event{event}}
 	out, err := catalog.NormalizeOutput(large)

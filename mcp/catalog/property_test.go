@@ -15,14 +15,14 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 // A world is a random catalogue. Every text of record n says "content-n", and
 // its guarded field "guarded-n", so that a leak can be found in any answer.
 type world struct {
 	*rand.Rand
-	data mcptest.CatalogData
+	data catalogtest.Data
 }
 
 const worldAssets, worldOthers = 12, 4
@@ -39,8 +39,8 @@ func (w world) assetID() catalog.UUID { return id(1 + w.IntN(worldAssets+1)) }
 
 func (w world) owner() catalog.Ref { return pick[catalog.Ref](w, 1, 2, 3) }
 
-func (w world) access() mcptest.CatalogAccess {
-	return mcptest.CatalogAccess{Deleted: w.IntN(8) == 0, Private: w.IntN(4) == 0, SharedWith: subset[catalog.Ref](w, 0.1, 1, 2, 3)}
+func (w world) access() catalogtest.Access {
+	return catalogtest.Access{Deleted: w.IntN(8) == 0, Private: w.IntN(4) == 0, SharedWith: subset[catalog.Ref](w, 0.1, 1, 2, 3)}
 }
 
 func (w world) fields(n int) ([]catalog.Field, []catalog.GuardedField) {
@@ -49,7 +49,7 @@ func (w world) fields(n int) ([]catalog.Field, []catalog.GuardedField) {
 }
 
 func newWorld(seed uint64) world {
-	w, sample := world{Rand: rand.New(rand.NewPCG(seed, 0))}, mcptest.CatalogSample()
+	w, sample := world{Rand: rand.New(rand.NewPCG(seed, 0))}, catalogtest.Sample()
 	content := func(n int) catalog.Text { return catalog.Text(fmt.Sprint("content-", n)) }
 	w.data.Events = sample.Events[:1]
 	for _, u := range sample.Users {
@@ -58,7 +58,7 @@ func newWorld(seed uint64) world {
 	}
 	for n := 1; n <= worldAssets; n++ {
 		a := sample.Assets[0]
-		a.ID, a.Title, a.Description, a.OwnerUserRef, a.CatalogAccess = id(n), content(n), content(n), w.owner(), w.access()
+		a.ID, a.Title, a.Description, a.OwnerUserRef, a.Access = id(n), content(n), content(n), w.owner(), w.access()
 		a.Sensitivity = pick[catalog.Sensitivity](w, "public", "public", "team", "restricted", "embargo", "unheard-of")
 		a.TeamID, a.State = pick(w, "", id(900), id(901)), pick[catalog.Code](w, "", "", "", "draft", "published", "deleted")
 		a.Tags, a.Embedding = append(subset[catalog.Tag](w, 0.7, "a", "b"), catalog.Tag(content(n))), []float64{w.NormFloat64(), w.NormFloat64()}
@@ -70,13 +70,13 @@ func newWorld(seed uint64) world {
 	}
 	for i := range worldOthers {
 		k, p := sample.Collections[0], sample.Posts[0]
-		k.ID, k.Name, k.OwnerUserRef, k.CatalogAccess = id(101+i), content(101+i), w.owner(), w.access()
+		k.ID, k.Name, k.OwnerUserRef, k.Access = id(101+i), content(101+i), w.owner(), w.access()
 		k.Members = []catalog.UUID{w.assetID(), w.assetID(), w.assetID(), w.assetID()}
 		k.Fields, k.Guarded = w.fields(101 + i)
 		k.Relationships = []catalog.Relationship{
 			{Kind: "cover_asset", ID: w.assetID()}, {Kind: "collection", ID: id(101 + w.IntN(worldOthers))}, {Kind: "post", ID: id(201 + w.IntN(worldOthers))},
 		}
-		p.ID, p.Title, p.AuthorUserRef, p.CatalogAccess = id(201+i), content(201+i), w.owner(), w.access()
+		p.ID, p.Title, p.AuthorUserRef, p.Access = id(201+i), content(201+i), w.owner(), w.access()
 		p.AssetIDs, p.CoverAssetID = []catalog.UUID{w.assetID(), w.assetID()}, w.assetID()
 		w.data.Collections, w.data.Posts = append(w.data.Collections, k), append(w.data.Posts, p)
 	}
@@ -117,17 +117,17 @@ func (w world) rights(v catalog.Viewer, n int) (know, read bool) {
 		return true, true
 	case n > 200:
 		p := w.data.Posts[n-201]
-		know = !hiddenFrom(v, p.CatalogAccess, p.AuthorUserRef)
+		know = !hiddenFrom(v, p.Access, p.AuthorUserRef)
 		return know, know
 	case n > 100:
 		k := w.data.Collections[n-101]
-		know = !hiddenFrom(v, k.CatalogAccess, k.OwnerUserRef)
+		know = !hiddenFrom(v, k.Access, k.OwnerUserRef)
 		return know, know
 	case n > worldAssets:
 		return false, false
 	}
 	a := w.data.Assets[n-1]
-	know = !hiddenFrom(v, a.CatalogAccess, a.OwnerUserRef) && a.State != "deleted"
+	know = !hiddenFrom(v, a.Access, a.OwnerUserRef) && a.State != "deleted"
 	return know, know && (a.OwnerUserRef == v.Ref || v.Caller.Superuser || slices.Contains(a.SharedWith, v.Ref) ||
 		a.Sensitivity == "public" || a.Sensitivity == "team" && slices.Contains(v.Teams, a.TeamID))
 }

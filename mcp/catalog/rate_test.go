@@ -11,9 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/internal/suite"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 // admitted makes n calls and counts those that pass the rate limit.
@@ -42,6 +43,8 @@ func TestTheWaitIsRoundedUp(t *testing.T) {
 	assert.Equal(t, 2, h.admitted(5, admin(), catalog.ToolFindPosts))
 	h.clock.Advance(-time.Hour)
 	assert.Zero(t, h.admitted(5, admin(), catalog.ToolFindPosts))
+	h.clock.Advance(time.Second)
+	assert.Equal(t, 1, h.admitted(5, admin(), catalog.ToolFindPosts), "a clock set back stalls nothing")
 }
 
 func TestACallTakesFromEveryBucketOrNone(t *testing.T) {
@@ -89,11 +92,11 @@ func TestConcurrentCallersGetExactlyTheBudget(t *testing.T) {
 		refilled += flood()
 	}
 	assert.Equal(t, 14, refilled)
-	assert.Len(t, h.store.Events(), len(mcptest.CatalogSample().Events)+7*160)
+	assert.Len(t, h.store.Events(), len(catalogtest.Sample().Events)+7*160)
 }
 
 func TestManyBucketsDoNotPushOutASpentOne(t *testing.T) {
-	limiter := catalog.NewMemoryLimiter(new(mcptest.Clock).Now)
+	limiter := catalog.NewMemoryLimiter(new(suite.Clock).Now)
 	take := func(i int) time.Duration {
 		wait, err := limiter.Take(t.Context(), []catalog.Bucket{{Key: strconv.Itoa(i), Limit: catalog.RateLimit{PerMinute: 1, Burst: 1}}})
 		require.NoError(t, err)
@@ -108,7 +111,7 @@ func TestManyBucketsDoNotPushOutASpentOne(t *testing.T) {
 }
 
 func TestRefilledBucketsAreForgotten(t *testing.T) {
-	clock := new(mcptest.Clock)
+	clock := new(suite.Clock)
 	limiter := catalog.NewMemoryLimiter(clock.Now)
 	for i := range 5000 {
 		clock.Advance(time.Second)

@@ -12,34 +12,34 @@ import (
 // A Card is the short form of an asset that the caller may read.
 type Card struct {
 	ID            UUID        `json:"id"`
-	Restricted    bool        `json:"restricted" const:"false" description:"False: the caller may read this asset."`
+	Restricted    bool        `json:"restricted" const:"false" description:"False: the caller may read this asset."` // always false; it tells a Card from a [Withheld]
 	Title         Text        `json:"title" maxLength:"500"`
-	AssetType     Count       `json:"asset_type" description:"The studio's own number for the kind of asset."`
+	AssetType     Count       `json:"asset_type" description:"The studio's own number for the kind of asset."` // the studio's own number for the kind of asset
 	Status        Status      `json:"status"`
 	Sensitivity   Sensitivity `json:"sensitivity"`
-	State         Code        `json:"state,omitzero" description:"Its step in the studio's workflow, such as pending_review."`
+	State         Code        `json:"state,omitzero" description:"Its step in the studio's workflow, such as pending_review."` // its step in the studio's workflow
 	Tags          []Tag       `json:"tags" maxItems:"100"`
 	FileExtension string      `json:"file_extension,omitzero" minLength:"1" maxLength:"32"`
 	CreatedAt     Time        `json:"created_at"`
-	Origin        *Origin     `json:"origin,omitzero" description:"Present only if the asset lives on another server."`
+	Origin        *Origin     `json:"origin,omitzero" description:"Present only if the asset lives on another server."` // nil for a local asset
 }
 
 // An Asset is the full record of an asset that the caller may read.
 type Asset struct {
 	Card
 	Description      Text            `json:"description" maxLength:"10000"`
-	OwnerUserRef     Ref             `json:"owner_user_ref,omitzero"`
+	OwnerUserRef     Ref             `json:"owner_user_ref,omitzero"` // with an Origin, a number on that other server
 	TeamID           UUID            `json:"team_id,omitzero"`
 	ProcessingStatus Processing      `json:"processing_status"`
-	Mature           bool            `json:"mature" description:"Whether it is marked as adult content."`
+	Mature           bool            `json:"mature" description:"Whether it is marked as adult content."` // marked as adult content
 	FileHash         contracts.Hash  `json:"file_hash,omitzero"`
 	FileSizeBytes    *Count          `json:"file_size_bytes,omitzero"`
 	PixelWidth       Ref             `json:"pixel_width,omitzero"`
 	PixelHeight      Ref             `json:"pixel_height,omitzero"`
 	UpdatedAt        Time            `json:"updated_at"`
 	TagDetails       []TagDetail     `json:"tag_details" maxItems:"100"`
-	Fields           []Field         `json:"fields" maxItems:"200" description:"The studio's custom fields that the caller may read."`
-	Metadata         json.RawMessage `json:"metadata,omitzero" type:"object"`
+	Fields           []Field         `json:"fields" maxItems:"200" description:"The studio's custom fields that the caller may read."` // the studio's custom fields
+	Metadata         json.RawMessage `json:"metadata,omitzero" type:"object"`                                                          // any JSON object of up to [MaxMetadata] bytes
 }
 
 // Conditions implements [schema.Conditional].
@@ -68,7 +68,7 @@ func checkMetadata(metadata json.RawMessage, f *schema.Faults) {
 // Withheld stands for an asset that the caller may know of but not read.
 type Withheld struct {
 	ID               UUID `json:"id"`
-	Restricted       bool `json:"restricted" const:"true" description:"True: the asset exists, but the caller may not read it."`
+	Restricted       bool `json:"restricted" const:"true" description:"True: the asset exists, but the caller may not read it."` // always true
 	OwnerDisplayName Text `json:"owner_display_name,omitzero" minLength:"1" maxLength:"200" description:"Whom the user can ask for access."`
 }
 
@@ -102,7 +102,7 @@ func (m *Member) UnmarshalJSON(data []byte) error { return schema.UnmarshalUnion
 type TagDetail struct {
 	Value      Tag       `json:"value"`
 	Source     TagSource `json:"source"`
-	Confidence *float64  `json:"confidence,omitzero" minimum:"0" maximum:"1"`
+	Confidence *float64  `json:"confidence,omitzero" minimum:"0" maximum:"1"` // only for [SourceAI]
 }
 
 // Conditions implements [schema.Conditional].
@@ -112,14 +112,14 @@ func (TagDetail) Conditions() []schema.Condition {
 
 // A Field is the value of a custom field. It has the one value key of its type.
 type Field struct {
-	Code    Code          `json:"field_code"`
+	Code    Code          `json:"field_code"` // the field's name for programs
 	Label   Text          `json:"field_label,omitzero" minLength:"1" maxLength:"200"`
 	Type    FieldType     `json:"type"`
 	Text    *Text         `json:"value_text,omitzero" maxLength:"10000"`
-	Number  *float64      `json:"value_num,omitzero" description:"For a boolean, 0 or 1."`
+	Number  *float64      `json:"value_num,omitzero" description:"For a boolean, 0 or 1."` // for a boolean, 0 or 1
 	Date    Time          `json:"value_date,omitzero"`
 	Options []FieldOption `json:"value_options,omitzero" maxItems:"100"`
-	Ref     UUID          `json:"value_ref,omitzero" description:"The id of another asset."`
+	Ref     UUID          `json:"value_ref,omitzero" description:"The id of another asset."` // the id of another asset
 }
 
 // Conditions implements [schema.Conditional].
@@ -142,7 +142,7 @@ type Origin struct {
 	PeerID      UUID     `json:"peer_id"`
 	DisplayName Text     `json:"display_name" minLength:"1" maxLength:"200"`
 	InstanceURL string   `json:"instance_url,omitzero" minLength:"1" maxLength:"512"`
-	ActorURI    ActorURI `json:"actor_uri,omitzero"`
+	ActorURI    ActorURI `json:"actor_uri,omitzero"` // the record's owner on that server
 }
 
 // A Collection is a curated set of assets.
@@ -189,8 +189,8 @@ type Event struct {
 	ID             UUID            `json:"id"`
 	Type           string          `json:"event_type" minLength:"1" maxLength:"128"`
 	OccurredAt     Time            `json:"occurred_at"`
-	ActorUserRef   Ref             `json:"actor_user_ref,omitzero" description:"Who did it."`
-	SubjectUserRef Ref             `json:"subject_user_ref,omitzero" description:"To whom it was done."`
+	ActorUserRef   Ref             `json:"actor_user_ref,omitzero" description:"Who did it."`            // who did it
+	SubjectUserRef Ref             `json:"subject_user_ref,omitzero" description:"To whom it was done."` // to whom it was done
 	IP             string          `json:"ip,omitzero" minLength:"1" maxLength:"45"`
 	UserAgent      *Text           `json:"user_agent,omitzero" maxLength:"512"`
 	Metadata       json.RawMessage `json:"metadata" type:"object"`

@@ -26,7 +26,7 @@ func (Locator) Constraint() schema.Constraint {
 			Expr: `^(?:` + scheme + authorityExpr + `/assets/)?` + uuidExpr + `$`,
 			Rule: "must be a UUID, or https://HOST/assets/UUID with nothing after it",
 		},
-		Check: func(s string) (string, error) { return normalURI(strings.ToLower(s)) },
+		Check: func(s string) (string, error) { return normalURI(lowerCase(s)) },
 	}
 }
 
@@ -60,7 +60,7 @@ func normalURI(s string) (string, error) {
 	if authority != "" && !isAuthority(authority) {
 		return "", errors.New("must have a DNS name for its host, and any port at most 65535")
 	}
-	return strings.Replace(s, scheme+authority, scheme+strings.ToLower(authority), 1), nil
+	return strings.Replace(s, scheme+authority, scheme+lowerCase(authority), 1), nil
 }
 
 func isAuthority(s string) bool {
@@ -103,7 +103,7 @@ func (in GetAssetInput) Reference(ownHost string) (Reference, error) {
 	return ref, nil
 }
 
-func normalHost(host string) string { return strings.TrimSuffix(strings.ToLower(host), ":443") }
+func normalHost(host string) string { return strings.TrimSuffix(lowerCase(host), ":443") }
 
 // names reports whether row can be the asset meant, as far as the row says.
 func (r Reference) names(row AssetRow) bool {

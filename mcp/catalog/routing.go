@@ -12,6 +12,8 @@ import (
 // Inference runs the host's models. It must send the assets to the named
 // provider and to no other: falling back is this package's job. It is given only
 // what the viewer may read.
+//
+// Inference never gains a method. New abilities come as optional interfaces.
 type Inference interface {
 	// Providers returns the preferred provider for a tool, then its fallbacks.
 	Providers(ctx context.Context, v Viewer, tool ToolName) ([]Code, error)
@@ -31,8 +33,8 @@ var ErrTransient = errors.New("catalog: transient provider failure")
 // Privacy is the operator's policy on where assets may be sent. The zero value
 // means the defaults.
 type Privacy struct {
-	LockSensitiveToLocal *bool  `json:"lock_sensitive_to_local,omitzero" default:"true" title:"Keep sensitive assets local" description:"Restricted and embargoed assets go to local providers only."`
-	LocalProviders       []Code `json:"local_providers,omitzero" default:"[\"ollama\",\"vllm\",\"whisper_local\",\"clip_local\"]" title:"Local providers" description:"The providers that run on the studio's own machines."`
+	LockSensitiveToLocal *bool  `json:"lock_sensitive_to_local,omitzero" default:"true" title:"Keep sensitive assets local" description:"Restricted and embargoed assets go to local providers only."`                        // keeps restricted and embargoed assets local; nil means true
+	LocalProviders       []Code `json:"local_providers,omitzero" default:"[\"ollama\",\"vllm\",\"whisper_local\",\"clip_local\"]" title:"Local providers" description:"The providers that run on the studio's own machines."` // nil means ollama, vllm, whisper_local and clip_local
 }
 
 // A Route lists the providers that may serve one call, in the order to try them.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 )
 
 func TestRouting(t *testing.T) {
@@ -71,7 +71,7 @@ func TestSummaryAndProposal(t *testing.T) {
 }
 
 type fixedProposal struct {
-	*mcptest.CatalogInference
+	*catalogtest.Inference
 	proposal catalog.Proposal
 }
 
@@ -86,7 +86,7 @@ func TestAProposalIsBoundToItsInput(t *testing.T) {
 			proposal.Items = append(proposal.Items, catalog.Pick{AssetID: id(n)})
 		}
 		h := newHost(t, func(s *setup) {
-			s.options = func(o *catalog.Options) { o.Inference = fixedProposal{new(mcptest.CatalogInference), proposal} }
+			s.options = func(o *catalog.Options) { o.Inference = fixedProposal{new(catalogtest.Inference), proposal} }
 		})
 		return h.call(admin(), catalog.ToolPropose, `{"brief":"a","candidate_asset_ids":["#1","#2","#3"],"max_assets":2}`)
 	}

@@ -17,11 +17,11 @@ const uuidExpr = `[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}`
 func (UUID) Constraint() schema.Constraint {
 	return schema.String{
 		Match: schema.Pattern{Expr: "^" + uuidExpr + "$", Rule: "must be a UUID of 8-4-4-4-12 hex digits"},
-		Check: func(s string) (string, error) { return strings.ToLower(s), nil },
+		Check: func(s string) (string, error) { return lowerCase(s), nil },
 	}
 }
 
-func (u UUID) lower() UUID { return UUID(strings.ToLower(string(u))) }
+func (u UUID) lower() UUID { return UUID(lowerCase(string(u))) }
 
 const maxSafeInteger = 1<<53 - 1
 
@@ -79,7 +79,7 @@ type Query string
 func (Query) Constraint() schema.Constraint { return schema.String{MinLength: 1, Check: trim} }
 
 func trim(s string) (string, error) {
-	if s = strings.TrimSpace(s); s == "" {
+	if s = strings.Trim(s, whiteSpace); s == "" {
 		return "", errors.New("must not be blank")
 	}
 	return s, nil

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -68,40 +67,28 @@ func (s *Settings) checkNames(c Config) error {
 	var f schema.Faults
 	known := s.names()
 	list, _ := json.Marshal(known) // strings cannot fail
-	check := func(path string, name ToolName, code schema.Code) {
-		f.Check(slices.Contains(known, name), path, code, "must name one of the tools "+string(list))
+	check := func(name ToolName, code schema.Code) {
+		f.Check(slices.Contains(known, name), "", code, "must name one of the tools "+string(list))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Tools)) {
-		check("/tools"+keyPath(name), name, schema.CodeUnknownKey)
+		f.InKey("/tools", string(name), func() { check(name, schema.CodeUnknownKey) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.ToolRateLimits)) {
-		check("/tool_rate_limits"+keyPath(name), name, schema.CodeUnknownKey)
+		f.InKey("/tool_rate_limits", string(name), func() { check(name, schema.CodeUnknownKey) })
 	}
 	for _, token := range slices.Sorted(maps.Keys(c.TokenAllowlists)) {
-		entry := keyPath(token)
-		if UUID(token) == token.UUID() { // no secret: the audit log shows it too
-			entry = "/" + string(token)
-		}
-		for i, name := range c.TokenAllowlists[token] {
-			if entry == "" {
-				check("/token_allowlists", name, schema.CodeEnum)
-			} else {
-				f.InItem("/token_allowlists"+entry, i, func() { check("", name, schema.CodeEnum) })
+		checkList := func() {
+			for i, name := range c.TokenAllowlists[token] {
+				f.InItem("", i, func() { check(name, schema.CodeEnum) })
 			}
+		}
+		if UUID(token) == token.UUID() { // no secret: the audit log shows it too
+			f.In("/token_allowlists/"+string(token), checkList)
+		} else {
+			f.InKey("/token_allowlists", string(token), checkList)
 		}
 	}
 	return f.Err()
-}
-
-// keyPath returns "/key", or "" for a key that may be a secret pasted by mistake.
-// It asks the parser, whose own faults follow the same rule.
-func keyPath[K ~string](key K) string {
-	member, _ := json.Marshal(map[K]int{key: 0}) // a string and a number cannot fail
-	_, err := schema.Parse[struct{}](member)
-	if refusal, ok := errors.AsType[*schema.Error](err); ok {
-		return refusal.Faults[0].Path
-	}
-	return ""
 }
 
 // Schema returns a new JSON Schema 2020-12 document for what [Settings.Load]

@@ -12,8 +12,8 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/catalog"
+	"github.com/assetmcp/assetmcp/mcp/catalog/catalogtest"
 	"github.com/assetmcp/assetmcp/mcp/listing"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 func TestDescriptors(t *testing.T) {
@@ -110,7 +110,7 @@ func extra(name string, changes ...func(*mcp.Descriptor)) catalog.Extra {
 }
 
 func TestMistakesFailAtSetUp(t *testing.T) {
-	store := mcptest.NewCatalog(mcptest.CatalogData{})
+	store := catalogtest.NewCatalog(catalogtest.Data{})
 	with := func(extras ...catalog.Extra) catalog.Options { return catalog.Options{Audit: store, Extra: extras} }
 	for want, opts := range map[string]catalog.Options{
 		"Options.Audit": {},

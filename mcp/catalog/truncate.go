@@ -2,8 +2,7 @@ package catalog
 
 import (
 	"encoding/json"
-	"reflect"
-	"strconv"
+	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
@@ -16,61 +15,34 @@ func NormalizeOutput[Out any](out Out) (Out, error) { return schema.Normalize(tr
 
 // truncate leaves any type without a [Truncation] as it is.
 func truncate[Out any](out Out) Out {
-	if t, ok := any(&out).(interface{ markTruncated() }); ok && cut(reflect.ValueOf(&out).Elem(), "") {
+	t, ok := any(&out).(interface{ markTruncated() })
+	if !ok {
+		return out
+	}
+	out, cut := schema.Truncate[Text](out)
+	if m, ok := t.(interface{ dropOversizeMetadata() bool }); ok && m.dropOversizeMetadata() || cut {
 		t.markTruncated()
 	}
 	return out
 }
 
-// cut holds v to the limits in its tag, which are the ones that the schema
-// shows, and reports whether it changed v. It writes through no pointer or
-// slice, since those may be the backend's own.
-func cut(v reflect.Value, tag reflect.StructTag) (changed bool) {
-	switch {
-	case v.Type() == reflect.TypeFor[Text]():
-		return cutText(v, limitOf(tag, "maxLength"))
-	case v.Type() == reflect.TypeFor[json.RawMessage]():
-		if changed = oversize(v.Bytes()); changed {
-			v.SetBytes([]byte("{}"))
-		}
-	case v.Kind() == reflect.Struct:
-		for field, value := range v.Fields() {
-			changed = field.IsExported() && cut(value, field.Tag) || changed
-		}
-	case v.Kind() == reflect.Pointer && !v.IsNil():
-		own := reflect.New(v.Type().Elem())
-		own.Elem().Set(v.Elem())
-		v.Set(own)
-		return cut(own.Elem(), tag)
-	case v.Kind() == reflect.Slice && v.Len() > 0:
-		n := min(v.Len(), limitOf(tag, "maxItems"))
-		own := reflect.MakeSlice(v.Type(), n, n)
-		changed = reflect.Copy(own, v) < v.Len()
-		v.Set(own)
-		for i := range n {
-			changed = cut(own.Index(i), "") || changed
-		}
-	}
-	return changed
-}
+// These two write through no pointer or slice, since those may be the backend's own.
 
-func cutText(v reflect.Value, limit int) bool {
-	if v.Len() <= limit {
+func (out *GetAssetOutput) dropOversizeMetadata() bool {
+	if out.Asset.Asset == nil || !oversize(out.Asset.Asset.Metadata) {
 		return false
 	}
-	for i := range v.String() {
-		if limit--; limit < 0 {
-			v.SetString(v.String()[:i])
-			return true
-		}
-	}
-	return false
+	out.Asset.Asset = new(*out.Asset.Asset)
+	out.Asset.Asset.Metadata = json.RawMessage("{}")
+	return true
 }
 
-func limitOf(tag reflect.StructTag, key string) int {
-	limit, err := strconv.Atoi(tag.Get(key))
-	if err != nil {
-		return schema.MaxSize
+func (out *QueryAuditOutput) dropOversizeMetadata() (dropped bool) {
+	out.Items = slices.Clone(out.Items)
+	for i, e := range out.Items {
+		if oversize(e.Metadata) {
+			out.Items[i].Metadata, dropped = json.RawMessage("{}"), true
+		}
 	}
-	return limit
+	return dropped
 }

@@ -8,8 +8,8 @@ import (
 
 // A User is a caller's identity in the catalogue.
 type User struct {
-	Ref   Ref // zero for a caller who has no number, and so owns nothing
-	Teams []UUID
+	Ref   Ref    // zero for a caller who has no number, and so owns nothing
+	Teams []UUID // every team that the user is in
 }
 
 // A Viewer is the one for whom the catalogue is read.
@@ -28,9 +28,10 @@ const (
 	AssetReadable                  // the record
 )
 
-// Clearance decides what v gets of an asset. Unless the row is hidden or in
-// [StateDeleted], v may read it as its owner, by an override, if it is public,
-// or if its sensitivity is team and v is in that team.
+// Clearance decides what v gets of an asset. A row that is hidden or in
+// [StateDeleted] gives nothing. Otherwise v may read the asset if v owns it, if the
+// row has Override, if it is public, or if its sensitivity is team and v is in
+// that team. Anyone else learns only that it exists.
 func (v Viewer) Clearance(row AssetRow) Clearance {
 	// Another server numbers its users in its own way.
 	owns := v.Ref != 0 && row.OwnerUserRef == v.Ref && row.Origin == nil

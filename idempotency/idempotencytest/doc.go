@@ -5,8 +5,7 @@ package idempotencytest
 import "github.com/assetmcp/assetmcp/internal/suite"
 
 // A Finding is one broken rule. Its fields are the name of the Check, the Rule,
-// what was Observed instead, and the Cure. Every suite of this module returns
-// the same type.
+// what was Observed instead, and the Cure.
 type Finding = suite.Finding
 
 // A Clock is a fake clock. Pass its method Now where [time.Now] would go, and

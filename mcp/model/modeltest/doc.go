@@ -12,6 +12,5 @@ package modeltest
 import "github.com/assetmcp/assetmcp/internal/suite"
 
 // A Finding is one broken rule. Its fields are the name of the Check, the Rule,
-// what was Observed instead, and the Cure. Every suite of this module returns
-// the same type.
+// what was Observed instead, and the Cure.
 type Finding = suite.Finding

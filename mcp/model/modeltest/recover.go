@@ -22,8 +22,9 @@ func (b *Backend) isShutOut(call model.Call) bool {
 	return known && out == nil
 }
 
-// Recover is the function for [idempotency.Options]. Once it has said that
-// nothing happened, that operation can no longer write.
+// Recover says what became of an operation, and suits the field of that name in
+// [idempotency.Options]. Once it has said that nothing happened, that
+// operation can no longer write.
 func (b *Backend) Recover(_ context.Context, _ idempotency.Key, op idempotency.OperationID) (idempotency.Outcome, []byte, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

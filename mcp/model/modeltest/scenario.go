@@ -50,7 +50,7 @@ type Scenario struct {
 	// that it has issued so far have expired.
 	ExpireTokens func()
 
-	// Recover is the host's function for [idempotency.Options].
+	// Recover is the function that the host sets in [idempotency.Options].
 	Recover func(context.Context, idempotency.Key, idempotency.OperationID) (idempotency.Outcome, []byte, error)
 
 	// Owner and Stranger are two requesters with every scope and capability.

@@ -12,7 +12,7 @@ import (
 // TestBackend checks the promises of [model.Backend] that the registry cannot
 // check from outside. It returns nil, or a [*Finding] for each broken rule, joined.
 //
-// It starts about sixty resolutions, confirms some, publishes the scenario's
+// It starts dozens of resolutions, confirms some, publishes the scenario's
 // attachment and rebuilds the index, so give the backend scratch storage. A backend
 // may work in the background: the suite polls. If it runs out of time, it stops
 // with a finding whose Check is "timeout".

@@ -1,6 +1,8 @@
 package contracts_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -26,4 +28,35 @@ func TestListsDoNotDependOnTheToolchain(t *testing.T) {
 		_, err := schema.Normalize(contracts.RequestSpec{Query: "chair", Exclusions: c.list})
 		require.Equal(t, c.distinct, err == nil, "%+q", c.list)
 	}
+}
+
+// A locale is hashed into fingerprints, and its canonical form comes from x/text.
+// The digest is what the first release gave on Go 1.26.
+func TestLocalesDoNotDependOnTheToolchain(t *testing.T) {
+	h := sha256.New()
+	add := func(tag string) {
+		locale, err := schema.Normalize(contracts.Locale(tag))
+		if err != nil {
+			locale = "refused"
+		}
+		fmt.Fprintln(h, locale)
+	}
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	for _, a := range letters {
+		for _, b := range letters {
+			two := string(a) + string(b)
+			add(two)
+			add("en-" + two)
+			for _, c := range letters {
+				add(two + string(c))
+			}
+		}
+	}
+	for region := range 1000 {
+		add(fmt.Sprintf("en-%03d", region))
+	}
+	for _, script := range []string{"Latn", "Kawi", "Nagm", "Gara", "Todr", "Berf", "Qaai"} {
+		add("en-" + script)
+	}
+	require.Equal(t, "75332b8cef0e16173b4d15a88d8dfa147b76366251ee665b01b1091280c570ab", fmt.Sprintf("%x", h.Sum(nil)))
 }

@@ -12,17 +12,21 @@ import (
 // Normalizing derives Assurance, replacing any band that was given, and adds the
 // reason code that says so when the ranker's ceiling held the band down.
 type MatchAssessment struct {
-	ContractVersion      ContractVersion `json:"contractVersion,omitzero"`
-	Score                Score           `json:"score"`
-	Assurance            Assurance       `json:"assurance,omitzero"`
-	HardConstraintPass   bool            `json:"hardConstraintPass"`
-	ExactMatch           bool            `json:"exactMatch"`
-	ReasonCodes          LaxIDs          `json:"reasonCodes"`
-	Ranker               RankerRef       `json:"ranker"`
-	FidelityWarnings     Phrases         `json:"fidelityWarnings,omitzero" default:"[]" null:"absent"`
-	Request              RequestSpec     `json:"request"`
-	CandidateID          LaxID           `json:"candidateId"`
-	CandidateContentHash Hash            `json:"candidateContentHash"`
+	ContractVersion ContractVersion `json:"contractVersion,omitzero"`
+	Score           Score           `json:"score"`
+	Assurance       Assurance       `json:"assurance,omitzero"`
+	// HardConstraintPass is the verdict of [Evaluate].
+	HardConstraintPass bool `json:"hardConstraintPass"`
+	// ExactMatch says that the model was found by its identifier, not by likeness.
+	ExactMatch bool `json:"exactMatch"`
+	// ReasonCodes say why the ranker judged as it did.
+	ReasonCodes LaxIDs    `json:"reasonCodes"`
+	Ranker      RankerRef `json:"ranker"`
+	// FidelityWarnings say what detail was lost in processing, in words for a person.
+	FidelityWarnings     Phrases     `json:"fidelityWarnings,omitzero" default:"[]" null:"absent"`
+	Request              RequestSpec `json:"request"`
+	CandidateID          LaxID       `json:"candidateId"`
+	CandidateContentHash Hash        `json:"candidateContentHash"`
 }
 
 // Conditions implements [schema.Conditional].
@@ -62,12 +66,14 @@ func (m *MatchAssessment) noteCeiling(f *schema.Faults) {
 
 // A RankerRef identifies the ranker and calibration behind an assessment.
 type RankerRef struct {
-	ID                 LaxID        `json:"id"`
-	Version            Version      `json:"version"`
+	ID      LaxID   `json:"id"`
+	Version Version `json:"version"`
+	// CalibrationID names the data by which raw scores were mapped to the range 0 to 1.
 	CalibrationID      LaxID        `json:"calibrationId"`
 	CalibrationVersion Version      `json:"calibrationVersion"`
 	EvidenceMode       EvidenceMode `json:"evidenceMode"`
-	AssuranceCeiling   Assurance    `json:"assuranceCeiling"`
+	// AssuranceCeiling is the best assurance that the ranker can give, whatever the score.
+	AssuranceCeiling Assurance `json:"assuranceCeiling"`
 }
 
 // Conditions implements [schema.Conditional].

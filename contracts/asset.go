@@ -4,12 +4,14 @@ import "github.com/assetmcp/assetmcp/contracts/schema"
 
 // An AssetRef names one immutable version of a catalogue asset.
 type AssetRef struct {
-	ContractVersion    ContractVersion  `json:"contractVersion,omitzero"`
-	AssetID            AssetID          `json:"assetId" maxLength:"2007"` // what the URI has room for
-	Version            ImmutableVersion `json:"version"`
-	Kind               AssetKind        `json:"kind"`
-	ContentHash        Hash             `json:"contentHash"`
-	RuntimeManifestURI LaxManifestURI   `json:"runtimeManifestUri"`
+	ContractVersion ContractVersion  `json:"contractVersion,omitzero"`
+	AssetID         AssetID          `json:"assetId" maxLength:"2007"` // may be as long as fits in RuntimeManifestURI
+	Version         ImmutableVersion `json:"version"`
+	Kind            AssetKind        `json:"kind"`
+	// ContentHash is the SHA-256 of the processed model.
+	ContentHash Hash `json:"contentHash"`
+	// RuntimeManifestURI is the resource that says how to load the model.
+	RuntimeManifestURI LaxManifestURI `json:"runtimeManifestUri"`
 }
 
 // NewAssetRef returns a reference with its contract version and URI filled in.

@@ -45,7 +45,8 @@ func (EvidenceMode) Constraint() schema.Constraint {
 	return schema.Enum(EvidenceTextOnly, EvidenceVision, EvidenceMultimodal, EvidenceExactIdentifier)
 }
 
-// The reason codes of an assessment that its ranker's ceiling held down.
+// The reason codes that say why a high score gave only low assurance: the ranker
+// reads only text, or has a low ceiling for another reason.
 const (
 	ReasonTextOnlyCeiling = "text-only-assurance-ceiling"
 	ReasonRankerCeiling   = "ranker-assurance-ceiling"
@@ -68,11 +69,14 @@ func ExactMatchCondition(modePath string) schema.Condition {
 
 // AssuranceFactors are the facts that decide a band of assurance.
 type AssuranceFactors struct {
-	Score              Score        `json:"score"`
+	Score Score `json:"score"`
+	// HardConstraintPass is the verdict of [Evaluate].
 	HardConstraintPass bool         `json:"hardConstraintPass"`
 	EvidenceMode       EvidenceMode `json:"evidenceMode"`
-	ExactMatch         bool         `json:"exactMatch"`
-	AssuranceCeiling   Assurance    `json:"assuranceCeiling"`
+	// ExactMatch says that the model was found by its identifier, not by likeness.
+	ExactMatch bool `json:"exactMatch"`
+	// AssuranceCeiling is the best assurance that the ranker can give, whatever the score.
+	AssuranceCeiling Assurance `json:"assuranceCeiling"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -4,16 +4,20 @@ import "github.com/assetmcp/assetmcp/contracts/schema"
 
 // A TechnicalProfile holds the measurements of a model.
 type TechnicalProfile struct {
-	Bounds                Bounds     `json:"boundsMetres"`
-	Dimensions            Dimensions `json:"dimensionsMetres"`
-	TriangleCount         int        `json:"triangleCount" minimum:"1" maximum:"1000000000"`
-	ByteLength            int64      `json:"byteLength" minimum:"1" maximum:"9007199254740991" description:"Textures included."`
-	TextureByteLength     int64      `json:"textureByteLength" minimum:"0" maximum:"9007199254740991"`
-	MaxTextureDimensionPx int        `json:"maxTextureDimensionPx" minimum:"0" maximum:"32768" description:"0 without textures."`
-	LODCount              int        `json:"lodCount" minimum:"1" maximum:"4" description:"Levels of detail."`
-	HasCollision          bool       `json:"hasCollision"`
-	PartitionCount        int        `json:"partitionCount" minimum:"1" maximum:"10000"`
-	PartitionCellMetres   Metres     `json:"partitionCellMetres" maximum:"1000000"`
+	Bounds        Bounds     `json:"boundsMetres"`
+	Dimensions    Dimensions `json:"dimensionsMetres"`
+	TriangleCount int        `json:"triangleCount" minimum:"1" maximum:"1000000000"`
+	ByteLength    int64      `json:"byteLength" minimum:"1" maximum:"9007199254740991" description:"Textures included."`
+	// TextureByteLength is the part of ByteLength that textures take up.
+	TextureByteLength     int64 `json:"textureByteLength" minimum:"0" maximum:"9007199254740991"`
+	MaxTextureDimensionPx int   `json:"maxTextureDimensionPx" minimum:"0" maximum:"32768" description:"0 without textures."`
+	LODCount              int   `json:"lodCount" minimum:"1" maximum:"4" description:"Levels of detail."`
+	// HasCollision says that the model has geometry for collision tests.
+	HasCollision bool `json:"hasCollision"`
+	// PartitionCount is how many cells the model is split into; 1 if it is whole.
+	PartitionCount int `json:"partitionCount" minimum:"1" maximum:"10000"`
+	// PartitionCellMetres is the size of the largest cell.
+	PartitionCellMetres Metres `json:"partitionCellMetres" maximum:"1000000"`
 }
 
 // Rules implements [schema.Ruler].

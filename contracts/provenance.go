@@ -4,12 +4,16 @@ import "github.com/assetmcp/assetmcp/contracts/schema"
 
 // Provenance says where a model's source came from.
 type Provenance struct {
-	Kind          ProvenanceKind `json:"kind"`
-	SourceID      LaxID          `json:"sourceId"`
-	SourceAssetID SourceAssetID  `json:"sourceAssetId"`
-	SourcePageURI PublicURL      `json:"sourcePageUri,omitzero"`
-	ContentHash   Hash           `json:"contentHash"`
-	CapturedAt    LaxTimestamp   `json:"capturedAt"`
+	Kind ProvenanceKind `json:"kind"`
+	// SourceID names the catalogue, provider or generator.
+	SourceID LaxID `json:"sourceId"`
+	// SourceAssetID is that source's own name for the model.
+	SourceAssetID SourceAssetID `json:"sourceAssetId"`
+	SourcePageURI PublicURL     `json:"sourcePageUri,omitzero"`
+	// ContentHash is the SHA-256 of the source file, before any processing.
+	ContentHash Hash `json:"contentHash"`
+	// CapturedAt is when the file was fetched or made.
+	CapturedAt LaxTimestamp `json:"capturedAt"`
 }
 
 // Conditions implements [schema.Conditional].

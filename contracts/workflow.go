@@ -8,17 +8,17 @@ type State string
 // The states of a resolution.
 const (
 	StateSearchingCatalog     State = "searching-catalog"
-	StateSearchingProviders   State = "searching-providers"
-	StateAwaitingProviderAuth State = "awaiting-provider-auth"
-	StateQuarantining         State = "quarantining"
-	StateProcessing           State = "processing"
-	StateRendering            State = "rendering"
-	StateEvaluating           State = "evaluating"
-	StateAwaitingRightsReview State = "awaiting-rights-review"
-	StateAwaitingConfirmation State = "awaiting-confirmation"
-	StatePromoting            State = "promoting"
-	StateCompleted            State = "completed"
-	StateUnresolved           State = "unresolved"
+	StateSearchingProviders   State = "searching-providers"    // looking in outside sources
+	StateAwaitingProviderAuth State = "awaiting-provider-auth" // a source needs the user to sign in
+	StateQuarantining         State = "quarantining"           // a fetched file is being checked, and is not yet trusted
+	StateProcessing           State = "processing"             // converting it
+	StateRendering            State = "rendering"              // drawing its four views
+	StateEvaluating           State = "evaluating"             // scoring it against the request
+	StateAwaitingRightsReview State = "awaiting-rights-review" // a reviewer must decide whether it may be used
+	StateAwaitingConfirmation State = "awaiting-confirmation"  // the requester must decide
+	StatePromoting            State = "promoting"              // confirmed, and being added to the catalogue
+	StateCompleted            State = "completed"              // the model is in the catalogue
+	StateUnresolved           State = "unresolved"             // nothing suitable was found
 	StateFailed               State = "failed"
 	StateCancelled            State = "cancelled"
 )

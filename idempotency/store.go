@@ -31,7 +31,7 @@ func (k Key) check() error {
 //
 // Store never gains a method. New abilities come as optional interfaces.
 //
-// The function TestReplayStore of package mcptest checks an implementation.
+// The function TestStore of package idempotencytest checks an implementation.
 type Store interface {
 	// Claim returns the live record of c.Key. If there is none it first stores
 	// c.Record, unless the key's requester already has c.Quota live records

@@ -24,6 +24,7 @@ func (s *Selection) UnmarshalJSON(data []byte) error { return schema.UnmarshalUn
 
 // Selected is a ranker that is ready.
 type Selected struct {
+	// Status, Ready and Substituted are always "selected", true and false.
 	Status string `json:"status" const:"selected"`
 	Mode   Mode   `json:"selectionMode" description:"Whether the request named this ranker or left the choice to the server."`
 	Identity
@@ -33,6 +34,7 @@ type Selected struct {
 
 // Unavailable says why the ranker that was asked for cannot be used.
 type Unavailable struct {
+	// Status and Substituted are always "unavailable" and false.
 	Status            string               `json:"status" const:"unavailable"`
 	RequestedRankerID contracts.ID         `json:"requestedRankerId"`
 	ReasonCode        contracts.ReasonCode `json:"reasonCode"`

@@ -10,10 +10,12 @@ import (
 // An Assessment says how well a candidate matches. Only a candidate that meets
 // the hard constraints and has some assurance is ever shown.
 type Assessment struct {
-	Score                contracts.Score       `json:"score" description:"Comparable only with scores of the same ranker and calibration."`
-	Assurance            contracts.Assurance   `json:"assurance" enum:"high,low" description:"low: it may not be what was asked for; tell the user."`
-	HardConstraintPass   bool                  `json:"hardConstraintPass" enum:"true"`
-	ExactMatch           bool                  `json:"exactMatch" description:"Found by its identifier, not by likeness."`
+	Score     contracts.Score     `json:"score" description:"Comparable only with scores of the same ranker and calibration."`
+	Assurance contracts.Assurance `json:"assurance" enum:"high,low" description:"low: it may not be what was asked for; tell the user."`
+	// HardConstraintPass must be set to true. The registry checks it against the profile.
+	HardConstraintPass bool `json:"hardConstraintPass" enum:"true"`
+	ExactMatch         bool `json:"exactMatch" description:"Found by its identifier, not by likeness."`
+	// ReasonCodes say why the ranker judged as it did.
 	ReasonCodes          contracts.ReasonCodes `json:"reasonCodes"`
 	Ranker               Ranker                `json:"ranker"`
 	FidelityWarnings     contracts.Lines       `json:"fidelityWarnings" description:"What processing lost; show these to the user."`
@@ -74,12 +76,14 @@ func AssessmentOf(m contracts.MatchAssessment) (Assessment, error) {
 
 // A Ranker identifies the ranker and calibration behind an [Assessment].
 type Ranker struct {
-	ID                 contracts.ID           `json:"id"`
-	Version            contracts.Version      `json:"version"`
+	ID      contracts.ID      `json:"id"`
+	Version contracts.Version `json:"version"`
+	// CalibrationID names the data by which raw scores were mapped to the range 0 to 1.
 	CalibrationID      contracts.ID           `json:"calibrationId"`
 	CalibrationVersion contracts.Version      `json:"calibrationVersion"`
 	EvidenceMode       contracts.EvidenceMode `json:"evidenceMode"`
-	AssuranceCeiling   contracts.Assurance    `json:"assuranceCeiling"`
+	// AssuranceCeiling is the best assurance that the ranker can give, whatever the score.
+	AssuranceCeiling contracts.Assurance `json:"assuranceCeiling"`
 }
 
 // Conditions implements [schema.Conditional].

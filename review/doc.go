@@ -10,7 +10,8 @@
 //
 // [Evidence] ties three identities together: the hash of the source that was
 // scanned and licensed, the hash of the asset that was scored, and the hash of
-// the processing closure that was validated and reviewed.
+// the processing closure that was validated and reviewed. The closure is the asset
+// with all the parts that it is made of; for a single model, it is just the asset.
 //
 // These records are what tools show of the fuller ones in package contracts;
 // [AssessmentOf], [ProvenanceOf], [RightsOf] and [AssetOf] convert. Nothing in

@@ -76,6 +76,7 @@ type View struct {
 
 // A Preview describes an image block of the tool result.
 type Preview struct {
+	// ContentIndex is the image's place in the result's content, from 0 to 3.
 	ContentIndex int            `json:"contentIndex" minimum:"0" maximum:"3" description:"Its place among the result's content blocks."`
 	Width        int            `json:"width" const:"512"`
 	Height       int            `json:"height" const:"512"`

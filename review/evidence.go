@@ -78,15 +78,18 @@ func (e *Evidence) CheckCopyOf(original *Evidence, f *schema.Faults) {
 // A Gate records a check that a candidate passed. The malware scan is of the
 // source; the other gates are of the processing closure.
 type Gate struct {
-	Kind               contracts.GateKind  `json:"kind"`
-	Outcome            string              `json:"outcome" enum:"passed"` // GatePassed
-	ValidatorID        contracts.ID        `json:"validatorId"`
-	ValidatorVersion   contracts.Version   `json:"validatorVersion"`
+	Kind    contracts.GateKind `json:"kind"`
+	Outcome string             `json:"outcome" enum:"passed"` // always GatePassed
+	// ValidatorID names the program or team that made the check.
+	ValidatorID      contracts.ID      `json:"validatorId"`
+	ValidatorVersion contracts.Version `json:"validatorVersion"`
+	// SubjectContentHash is the hash of what was checked.
 	SubjectContentHash contracts.Hash      `json:"subjectContentHash"`
 	EvaluatedAt        contracts.Timestamp `json:"evaluatedAt"`
 }
 
-// GatePassed is the only outcome of a [Gate]. It is never filled in.
+// GatePassed is the only outcome of a [Gate]. Normalizing never fills it in,
+// so that no gate passes by omission.
 const GatePassed = "passed"
 
 // Fidelity says how much of its source a processed model kept.

@@ -7,11 +7,14 @@ import (
 
 // Provenance says where a candidate's source came from.
 type Provenance struct {
-	Kind          contracts.ProvenanceKind `json:"kind"`
-	SourceID      contracts.ID             `json:"sourceId"`
-	SourceAssetID contracts.SourceAssetID  `json:"sourceAssetId"`
-	ContentHash   contracts.Hash           `json:"contentHash" description:"Of the source, before processing."`
-	CapturedAt    contracts.Timestamp      `json:"capturedAt"`
+	Kind contracts.ProvenanceKind `json:"kind"`
+	// SourceID names the catalogue, provider or generator.
+	SourceID contracts.ID `json:"sourceId"`
+	// SourceAssetID is that source's own name for the model.
+	SourceAssetID contracts.SourceAssetID `json:"sourceAssetId"`
+	ContentHash   contracts.Hash          `json:"contentHash" description:"Of the source, before processing."`
+	// CapturedAt is when the file was fetched or made.
+	CapturedAt contracts.Timestamp `json:"capturedAt"`
 }
 
 // ProvenanceOf normalizes p and returns what tools show of it.
@@ -22,16 +25,19 @@ func ProvenanceOf(p contracts.Provenance) (Provenance, error) {
 
 // Rights is a decision that a source may be used.
 type Rights struct {
-	DecisionID          contracts.ID            `json:"decisionId"`
-	PolicyID            contracts.ID            `json:"policyId"`
-	PolicyVersion       contracts.Version       `json:"policyVersion"`
-	SourceID            contracts.ID            `json:"sourceId"`
-	SourceAssetID       contracts.SourceAssetID `json:"sourceAssetId"`
-	SourceContentHash   contracts.Hash          `json:"sourceContentHash"`
-	Status              contracts.RightsStatus  `json:"status" enum:"allowed,attribution-required"`
-	LicenseID           contracts.ID            `json:"licenseId"`
-	ReviewedAt          contracts.Timestamp     `json:"reviewedAt"`
-	AttributionRequired bool                    `json:"attributionRequired" description:"Whether its use must credit the creator."`
+	DecisionID contracts.ID `json:"decisionId"`
+	// PolicyID names the host's rules under which the decision was made.
+	PolicyID      contracts.ID      `json:"policyId"`
+	PolicyVersion contracts.Version `json:"policyVersion"`
+	// SourceID and the next two fields repeat the [Provenance] of the file that was judged.
+	SourceID          contracts.ID            `json:"sourceId"`
+	SourceAssetID     contracts.SourceAssetID `json:"sourceAssetId"`
+	SourceContentHash contracts.Hash          `json:"sourceContentHash"`
+	Status            contracts.RightsStatus  `json:"status" enum:"allowed,attribution-required"`
+	// LicenseID names the licence, such as "CC0-1.0".
+	LicenseID           contracts.ID        `json:"licenseId"`
+	ReviewedAt          contracts.Timestamp `json:"reviewedAt"`
+	AttributionRequired bool                `json:"attributionRequired" description:"Whether its use must credit the creator."`
 }
 
 // Conditions implements [schema.Conditional].

@@ -31,17 +31,21 @@ func (s Subject) OriginalURI(view contracts.ViewKind) contracts.ResourceURI {
 
 // A CatalogSubject is a match of a search.
 type CatalogSubject struct {
-	Kind            string            `json:"kind" const:"catalog"`
-	AssetID         contracts.AssetID `json:"assetId"`
-	Version         contracts.Version `json:"version"`
-	ModelIdentifier contracts.ID      `json:"modelIdentifier"`
+	// Kind has one legal value, which normalizing fills in.
+	Kind    string            `json:"kind" const:"catalog"`
+	AssetID contracts.AssetID `json:"assetId"`
+	Version contracts.Version `json:"version"`
+	// ModelIdentifier is the host's own name for the model. A person may be shown it.
+	ModelIdentifier contracts.ID `json:"modelIdentifier"`
 }
 
 // A CandidateSubject is the best candidate of a resolution.
 type CandidateSubject struct {
-	Kind              string                `json:"kind" const:"resolution-candidate"`
-	ResolutionID      contracts.Segment     `json:"resolutionId"`
-	CandidateID       contracts.Segment     `json:"candidateId"`
+	// Kind has one legal value, which normalizing fills in.
+	Kind         string            `json:"kind" const:"resolution-candidate"`
+	ResolutionID contracts.Segment `json:"resolutionId"`
+	CandidateID  contracts.Segment `json:"candidateId"`
+	// ModelIdentifier is the host's own name for the model. A person may be shown it.
 	ModelIdentifier   contracts.ID          `json:"modelIdentifier"`
 	ConfirmationToken contracts.SignedToken `json:"confirmationToken"`
 }

@@ -22,7 +22,7 @@ import (
 //
 // Backend never gains a method. New abilities come as optional interfaces.
 //
-// The function TestBackend of package mcptest checks an implementation.
+// The function TestBackend of package modeltest checks an implementation.
 type Backend interface {
 	// Rankers lists the registered rankers.
 	Rankers(ctx context.Context, call Call) ([]ranker.Descriptor, error)

@@ -8,10 +8,11 @@ import (
 
 // A Candidate is a model that a resolution offers for confirmation.
 type Candidate struct {
-	ResolutionID    contracts.Segment `json:"resolutionId"`
-	CandidateID     contracts.Segment `json:"candidateId"`
-	ModelIdentifier contracts.ID      `json:"modelIdentifier"`
-	AssetRef        CandidateAsset    `json:"assetRef" description:"Already in the catalogue, or proposed for it."`
+	ResolutionID contracts.Segment `json:"resolutionId"`
+	CandidateID  contracts.Segment `json:"candidateId"`
+	// ModelIdentifier is the host's own name for the model. A person may be shown it.
+	ModelIdentifier contracts.ID   `json:"modelIdentifier"`
+	AssetRef        CandidateAsset `json:"assetRef" description:"Already in the catalogue, or proposed for it."`
 	review.Evidence
 	ConfirmationToken contracts.SignedToken `json:"confirmationToken" description:"Pass it unchanged to confirm_model_candidate."`
 }
@@ -51,13 +52,16 @@ func (a CandidateAsset) content() (contracts.AssetKind, contracts.Hash) {
 
 // An ExistingAsset is already in the catalogue.
 type ExistingAsset struct {
+	// Disposition has one legal value, which normalizing fills in.
 	Disposition string       `json:"disposition" const:"existing"`
 	Asset       review.Asset `json:"asset"`
 }
 
 // A ProposedAsset is staged, and enters the catalogue if it is confirmed.
 type ProposedAsset struct {
-	Disposition string              `json:"disposition" const:"proposed"`
+	// Disposition has one legal value, which normalizing fills in.
+	Disposition string `json:"disposition" const:"proposed"`
+	// ProposalID is the host's name for the model until it has a catalogue version.
 	ProposalID  contracts.ID        `json:"proposalId"`
 	Kind        contracts.AssetKind `json:"kind"`
 	ContentHash contracts.Hash      `json:"contentHash"`

@@ -16,6 +16,7 @@ type RankersOutput struct {
 
 // SelectionPolicy states how rankers are selected. Normalizing fills it in.
 type SelectionPolicy struct {
+	// Both fields are constants, true and false, which normalizing fills in.
 	ExactCallerSelection bool `json:"exactCallerSelection" const:"true"`
 	SubstitutionAllowed  bool `json:"substitutionAllowed" const:"false"`
 }

@@ -41,15 +41,16 @@ func (o *ResolutionOutput) Rules(f *schema.Faults) {
 
 // A Resolution is the progress of one request towards a catalogue asset.
 type Resolution struct {
-	ContractVersion     contracts.ContractVersion `json:"contractVersion"`
-	ResolutionID        contracts.Segment         `json:"resolutionId" description:"Pass it to the get, confirm, retry and cancel tools."`
-	RequestRevision     contracts.Revision        `json:"requestRevision" description:"At 3 it cannot be retried again."`
-	State               contracts.State           `json:"state" description:"awaiting-confirmation needs the user's decision. completed, unresolved, failed and cancelled are final. In any other state, get it again shortly."`
-	Attempts            int                       `json:"attempts" minimum:"1" maximum:"100"`
-	BestCandidate       *Candidate                `json:"bestCandidate,omitzero"`
-	RefinementQuestions []Question                `json:"refinementQuestions" maxItems:"3" uniqueBy:"questionId" description:"Ask the user these before a retry."`
-	FinalAssetRef       *review.Asset             `json:"finalAssetRef,omitzero" description:"The catalogue asset to use, once completed."`
-	StateReasonCode     contracts.ReasonCode      `json:"stateReasonCode,omitzero" description:"Why it is in this state."`
+	ContractVersion contracts.ContractVersion `json:"contractVersion"`
+	ResolutionID    contracts.Segment         `json:"resolutionId" description:"Pass it to the get, confirm, retry and cancel tools."`
+	RequestRevision contracts.Revision        `json:"requestRevision" description:"At 3 it cannot be retried again."`
+	State           contracts.State           `json:"state" description:"awaiting-confirmation needs the user's decision. completed, unresolved, failed and cancelled are final. In any other state, get it again shortly."`
+	// Attempts counts, from 1, how often the backend has looked for a candidate.
+	Attempts            int                  `json:"attempts" minimum:"1" maximum:"100"`
+	BestCandidate       *Candidate           `json:"bestCandidate,omitzero"`
+	RefinementQuestions []Question           `json:"refinementQuestions" maxItems:"3" uniqueBy:"questionId" description:"Ask the user these before a retry."`
+	FinalAssetRef       *review.Asset        `json:"finalAssetRef,omitzero" description:"The catalogue asset to use, once completed."`
+	StateReasonCode     contracts.ReasonCode `json:"stateReasonCode,omitzero" description:"Why it is in this state."`
 }
 
 // Conditions implements [schema.Conditional].

@@ -93,6 +93,7 @@ func (o *SearchOutput) checkReview(f *schema.Faults) {
 
 // A Match is a catalogue model that a search found.
 type Match struct {
+	// ModelIdentifier is the host's own name for the model. A person may be shown it.
 	ModelIdentifier contracts.ID `json:"modelIdentifier"`
 	Asset           review.Asset `json:"asset"`
 	review.Evidence

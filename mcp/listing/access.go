@@ -7,6 +7,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/contracts/schema/diff"
 	"github.com/assetmcp/assetmcp/internal/jsonx"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // access compares a key that may say what a caller needs.
@@ -17,7 +18,9 @@ func (d *differ) access(f field) {
 	case fileParamsKey:
 		d.names(f, verdict{diff.Additive, "%q is now a file"}, verdict{diff.Breaking, "%q is no longer a file"})
 	case "rollout":
-		d.object(f.path, f.before, f.after, d.access)
+		d.object(f.path, f.before, f.after, d.rollout)
+	case "ui":
+		d.object(f.path, f.before, f.after, d.page)
 	case "authenticated":
 		d.flag(f, false, true)
 	case "securitySchemes":
@@ -25,6 +28,50 @@ func (d *differ) access(f field) {
 	default:
 		d.unknown(f)
 	}
+}
+
+func (d *differ) rollout(f field) {
+	if f.key == "rollout" || f.key == "ui" {
+		d.unknown(f)
+	} else {
+		d.access(f)
+	}
+}
+
+// page compares a key of _meta.ui, which names a page to show with the tool.
+func (d *differ) page(f field) {
+	if f.key != "visibility" {
+		d.unknown(f)
+		return
+	}
+	d.names(f.withDefault(`["model","app"]`), verdict{diff.Additive, "now visible to %q"}, verdict{diff.Breaking, "no longer visible to %q"})
+}
+
+// execution compares whether a call may, or must, be run as a task.
+func (d *differ) execution(f field) {
+	before, after, ok := decodeBoth[string](f.withDefault(`"forbidden"`))
+	switch {
+	case f.key != "taskSupport" || !ok || !slices.Contains(taskSupports, before) || !slices.Contains(taskSupports, after):
+		d.unknown(f)
+	case before == after:
+	case after == "optional":
+		d.report(f.path, diff.Additive, "turned "+after)
+	default:
+		d.report(f.path, diff.Breaking, "turned "+after)
+	}
+}
+
+var taskSupports = []string{"forbidden", "optional", "required"}
+
+// withDefault returns the field with the value that its absence stands for.
+func (f field) withDefault(value string) field {
+	if f.before == nil {
+		f.before = json.RawMessage(value)
+	}
+	if f.after == nil {
+		f.after = json.RawMessage(value)
+	}
+	return f
 }
 
 // A verdict is what to report of a name.
@@ -41,10 +88,10 @@ func (d *differ) names(f field, added, removed verdict) {
 		return
 	}
 	for _, name := range without(after, before) {
-		d.report(f.path, added.class, fmt.Sprintf(added.format, name))
+		d.report(f.path, added.class, fmt.Sprintf(added.format, tree.Clip(name)))
 	}
 	for _, name := range without(before, after) {
-		d.report(f.path, removed.class, fmt.Sprintf(removed.format, name))
+		d.report(f.path, removed.class, fmt.Sprintf(removed.format, tree.Clip(name)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/diff"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // A Change is one difference between two listings. Its Path is a JSON Pointer
@@ -35,15 +36,28 @@ func (c Change) String() string {
 // still holds the first. Tools are matched by name and templates by their URI
 // template, in any order.
 //
-// These are [diff.Breaking]: a tool or template removed; an input that accepts
-// less; an output that allows more or promises less; a further scope, capability
-// or flag required; a changed default; a file parameter lost; a hint that turns
-// less safe. Their opposites are [diff.Additive]. What Diff cannot judge, such
-// as a changed pattern or an unknown key, is [diff.Unsure].
+// These are [diff.Breaking]: a tool or template removed; a parameter lost or
+// newly required; an input that accepts less; an output that allows more or
+// promises less; a further scope, capability or flag required; a changed default;
+// a file parameter lost; a hint that turns less safe. Their opposites are
+// [diff.Additive]. What Diff cannot judge, such as a changed pattern or an
+// unknown key, is [diff.Unsure].
+//
+// The declared properties are the contract, whether or not an object is closed
+// (see [diff.Options]). About 4,000 changes of a class are listed, and then one
+// that says so.
 func Diff(before, after *Listing) []Change {
-	var d differ
-	d.descriptors(before.Tools, after.Tools, "name", func(name string) Change { return Change{Tool: name} })
-	d.descriptors(before.Templates, after.Templates, "uriTemplate", func(uri string) Change { return Change{Template: uri} })
+	return compare(before, after, diff.Options{Declared: true})
+}
+
+// DiffLiteral is like [Diff], but judges a schema only by the values that fit it.
+// A new parameter of an open object is then breaking, and a lost one additive.
+func DiffLiteral(before, after *Listing) []Change { return compare(before, after, diff.Options{}) }
+
+func compare(before, after *Listing, reading diff.Options) []Change {
+	d := differ{reading: reading}
+	d.descriptors(before.Tools, after.Tools, "name", func(name string) Change { return Change{Tool: tree.Clip(name)} })
+	d.descriptors(before.Templates, after.Templates, "uriTemplate", func(uri string) Change { return Change{Template: tree.Clip(uri)} })
 	if before.NextCursor != "" || after.NextCursor != "" {
 		d.subject = Change{}
 		d.report("", diff.Unsure, "a listing has further pages, which were not compared")
@@ -52,13 +66,22 @@ func Diff(before, after *Listing) []Change {
 }
 
 type differ struct {
+	reading diff.Options
 	subject Change // the descriptor being compared
 	changes []Change
+	quota   tree.Quota
 }
 
 func (d *differ) report(path string, class diff.Class, message string) {
-	d.subject.Change = diff.Change{Path: path, Class: class, Message: message}
-	d.changes = append(d.changes, d.subject)
+	if d.quota.Full(string(class)) {
+		return
+	}
+	change := d.subject
+	change.Change = diff.Change{Path: path, Class: class, Message: message}
+	if !d.quota.Admit(string(class), len(change.Tool)+len(change.Template)+len(path)+len(message)) {
+		change = Change{Change: diff.Change{Path: tree.UnlistedPath, Class: class, Message: tree.UnlistedMessage}}
+	}
+	d.changes = append(d.changes, change)
 }
 
 func (d *differ) descriptors(before, after []json.RawMessage, key string, subject func(string) Change) {
@@ -112,7 +135,7 @@ func fields(path string, before, after object, compare func(field)) {
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		if !equal(before[key], after[key]) {
-			compare(field{pointer(path, key), key, before[key], after[key]})
+			compare(field{tree.Pointer(path, key), key, before[key], after[key]})
 		}
 	}
 }
@@ -172,15 +195,17 @@ func (d *differ) topLevel(f field) {
 	case "title", "description", "icons":
 		d.report(f.path, diff.Prose, f.verb())
 	case "inputSchema":
-		d.schema(f, diff.Input)
+		d.schema(f, d.reading.Input)
 	case "outputSchema":
 		if f.before == nil {
 			d.report(f.path, diff.Additive, f.verb())
 		} else {
-			d.schema(f, diff.Output)
+			d.schema(f, d.reading.Output)
 		}
 	case "annotations":
 		d.object(f.path, f.before, f.after, d.annotation)
+	case "execution":
+		d.object(f.path, f.before, f.after, d.execution)
 	default:
 		d.access(f)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func ExampleLint() {
-	l, err := listing.Parse([]byte(`{"tools": [{"name": "files.read", "inputSchema": {"type": "object"}}]}`))
+	l, err := listing.Parse([]byte(`{"tools": [{"name": "files.read", "inputSchema": {"type": "object", "properties": {}}}]}`))
 	if err != nil {
 		log.Fatal(err)
 	}

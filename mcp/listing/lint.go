@@ -3,9 +3,13 @@ package listing
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/lint"
+	"github.com/assetmcp/assetmcp/internal/jsonx"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // A Finding is one thing in a listing that some client cannot take. Its Path is
@@ -30,32 +34,33 @@ const (
 	maxCursorName  = 60 // the server's name and the tool's together
 	minServerName  = 10 // the room that a tool's name should leave for the server's
 	maxDescription = 2048
+	maxListing     = 1_000_000
 
 	nameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
-	everyClient    = "every client"
 )
 
-// Lint checks the tools against the known limits of real clients, and returns
-// the findings in the order of the tools. Those of severity [lint.Error] keep
-// a tool, or the whole server, from working in some client.
+// Lint checks the tools against the known limits of real clients (see [Rules]),
+// and returns the findings in the order of the tools. Those of severity
+// [lint.Error] keep a tool, or the whole server, from working in some client.
+//
+// About 4,000 findings of a rule are listed, and then one that says so.
 func Lint(l *Listing) []Finding {
-	c := linter{names: make(map[string]bool), outputs: make(map[string]json.RawMessage)}
+	c := linter{names: make(map[string]bool), outputs: make(map[string]string)}
 	for i, raw := range l.Tools {
 		tool := members(raw)
-		c.tool = label(tool, "name", i)
+		c.tool = tree.Clip(label(tool, "name", i))
 		if tool == nil {
-			c.report(lint.Error, "", "malformed", "the descriptor is not an object", "list each tool as an object", everyClient)
+			c.report(notADescriptor, "", "the descriptor is not an object")
 			continue
 		}
-		c.name(tool.text("name"))
+		c.name(tool)
 		c.description(tool)
+		c.fields(tool, descriptorFields)
 		c.schemas(tool)
 		c.fileParams(tool)
 	}
-	if l.NextCursor != "" {
-		c.tool = ""
-		c.report(lint.Warning, "", "partial-listing", "further pages were not checked", "join the pages into one list", everyClient)
-	}
+	c.tool = ""
+	c.whole(l)
 	return c.findings
 }
 
@@ -64,47 +69,78 @@ func label(descriptor object, key string, index int) string {
 	if name := descriptor.text(key); name != "" {
 		return name
 	}
-	return fmt.Sprintf("#%d", index)
+	return "#" + strconv.Itoa(index)
 }
 
 type linter struct {
 	tool     string
 	names    map[string]bool
-	outputs  map[string]json.RawMessage // the first output schema with each $id
+	outputs  map[string]string // by $id, the key of the first output schema that has it
 	findings []Finding
+	quota    tree.Quota
 }
 
-func (c *linter) report(severity lint.Severity, path, rule, message, cure string, clients ...string) {
-	c.findings = append(c.findings, Finding{c.tool, lint.Finding{
-		Path: path, Rule: rule, Severity: severity, Clients: clients, Message: message, Cure: cure,
-	}})
+func (c *linter) report(r *lint.Rule, path, message string) {
+	c.add(lint.Finding{Path: path, Rule: r.Name, Severity: r.Severity, Clients: r.Clients, Message: message, Cure: r.Cure})
 }
 
-func (c *linter) name(name string) {
+func (c *linter) add(f lint.Finding) {
+	kind := f.Rule + string(f.Severity) + strings.Join(f.Clients, "")
+	if c.quota.Full(kind) {
+		return
+	}
+	f.Clients = slices.Clone(f.Clients)
+	finding := Finding{c.tool, f}
+	if !c.quota.Admit(kind, len(c.tool)+len(f.Path)) {
+		finding.Tool, finding.Path, finding.Message = "", tree.UnlistedPath, tree.UnlistedMessage
+	}
+	c.findings = append(c.findings, finding)
+}
+
+// whole checks what belongs to no one tool.
+func (c *linter) whole(l *Listing) {
+	for _, extras := range l.Extras {
+		c.fields(members(extras), resultFields)
+	}
+	size := 0
+	for _, raw := range l.Tools {
+		compact, _ := jsonx.AppendFormat(nil, raw) // what is no JSON has a finding already
+		size += len(compact)
+	}
+	if size > maxListing {
+		c.report(listingSize, "", fmt.Sprintf("the tools take %d bytes, which crowds a model's context", size))
+	}
+	if l.NextCursor != "" {
+		c.report(partialListing, "", "further pages were not checked")
+	} else if len(l.Tools) == 0 && (l.Tools != nil || len(l.Templates) == 0) {
+		c.report(emptyListing, "", "no tool is listed, so nothing was checked")
+	}
+}
+
+func (c *linter) name(tool object) {
+	name, ok := decode[string](tool["name"])
 	switch {
+	case !ok:
+		c.report(unnamed, "/name", "the name is missing, or is not a string")
 	case name == "" || len(name) > maxName || strings.Trim(name, nameCharacters) != "":
-		c.report(lint.Error, "/name", "name", "one such name hides every tool of the server",
-			fmt.Sprintf("use 1 to %d of A-Z, a-z, 0-9, _ and -", maxName), "Claude apps", "Cursor")
+		c.report(badName, "/name", "one such name hides every tool of the server")
 	case len(name) > maxCursorName-minServerName:
-		c.report(lint.Warning, "/name", "name-length",
-			fmt.Sprintf("the name takes %d of the %d characters that it shares with the server's", len(name), maxCursorName),
-			"shorten the name", "Cursor")
+		c.report(nameLength, "/name", fmt.Sprintf("the name takes %d of the %d characters that it shares with the server's", len(name), maxCursorName))
 	}
 	if c.names[name] && name != "" {
-		c.report(lint.Error, "/name", "duplicate-name", "an earlier tool has this name", "rename one of them", everyClient)
+		c.report(duplicateName, "/name", "an earlier tool has this name")
 	}
 	c.names[name] = true
 }
 
 func (c *linter) description(tool object) {
-	text, ok := decode[string](tool["description"])
-	if !ok && tool["description"] != nil {
-		c.report(lint.Error, "/description", "malformed", "the description is not a string", "write a string, or leave it out", everyClient)
-	}
-	if len(text) > maxDescription {
-		c.report(lint.Warning, "/description", "description-size",
-			fmt.Sprintf("the description is %d bytes, and is cut at %d", len(text), maxDescription),
-			"shorten it, and move details to the properties", "Claude Code")
+	switch text, ok := decode[string](tool["description"]); {
+	case !ok && tool["description"] != nil:
+		c.report(notADescriptor, "/description", "the description is not a string")
+	case ok && strings.TrimSpace(text) == "":
+		c.report(emptyDescription, "/description", "the description is empty")
+	case len(text) > maxDescription:
+		c.report(descriptionSize, "/description", fmt.Sprintf("the description is %d bytes, and is cut at %d", len(text), maxDescription))
 	}
 }
 
@@ -112,40 +148,35 @@ func (c *linter) schemas(tool object) {
 	add := func(key string, check func(json.RawMessage) []lint.Finding) {
 		for _, f := range check(tool[key]) {
 			f.Path = "/" + key + f.Path
-			c.findings = append(c.findings, Finding{c.tool, f})
+			c.add(f)
 		}
 	}
 	if tool["inputSchema"] == nil {
-		c.report(lint.Error, "/inputSchema", "malformed", "there is no input schema", `give at least {"type": "object"}`, everyClient)
+		c.report(noInput, "/inputSchema", "there is no input schema")
 	} else {
 		add("inputSchema", lint.Input)
 	}
-	output := tool["outputSchema"]
-	if output == nil {
-		return
-	}
-	add("outputSchema", lint.Output)
-	id := members(output).text("$id")
-	if first, taken := c.outputs[id]; !taken {
-		c.outputs[id] = output
-	} else if id != "" && !equal(first, output) {
-		c.report(lint.Error, "/outputSchema/$id", "shared-id", "results are checked against another tool's schema, which has the same $id",
-			"leave $id out, or give each schema its own", "TypeScript SDK")
+	if tool["outputSchema"] != nil {
+		add("outputSchema", lint.Output)
+		c.sharedIDs(tool["outputSchema"])
 	}
 }
 
-const fileParamsKey = "openai/fileParams"
-
-func (c *linter) fileParams(tool object) {
-	names, _ := decode[[]string](members(tool["_meta"])[fileParamsKey])
-	if len(names) == 0 {
+func (c *linter) sharedIDs(output json.RawMessage) {
+	root, err := tree.Parse(output, tree.MaxDepth)
+	if err != nil {
 		return
 	}
-	properties := members(members(tool["inputSchema"])["properties"])
-	for i, name := range names {
-		if properties[name] == nil {
-			c.report(lint.Error, fmt.Sprintf("%s/%d", pointer("/_meta", fileParamsKey), i), "file-param",
-				"this is not a top-level property of the input", "move the file to the top level", "ChatGPT")
+	var top *tree.Path
+	tree.Walk(top.To("outputSchema"), root, func(path *tree.Path, s *tree.Value) {
+		id, _, _ := strings.Cut(s.Get("$id").Text(), "#")
+		if id == "" {
+			return
 		}
-	}
+		if first, taken := c.outputs[id]; !taken {
+			c.outputs[id] = s.Key()
+		} else if first != s.Key() {
+			c.report(sharedID, path.To("$id").String(), "results are checked against another tool's schema, which has the same $id")
+		}
+	})
 }

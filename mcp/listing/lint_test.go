@@ -12,8 +12,9 @@ import (
 )
 
 func TestLint(t *testing.T) {
+	const file = `{"properties":{"download_url":{},"file_id":{},"mime_type":{},"file_name":{}},"required":["download_url","file_id"]}`
 	tool := func(name, more string) string {
-		return `{"name":"` + name + `","inputSchema":{"type":"object","properties":{"file":{}}}` + more + `}`
+		return `{"name":"` + name + `","inputSchema":{"type":"object","properties":{"text":{},"file":` + file + `}}` + more + `}`
 	}
 	named := func(length int) string { return tool(strings.Repeat("n", length), "") }
 	described := func(bytes int) string { return tool("t", `,"description":"`+strings.Repeat("é", bytes/2)+`"`) }
@@ -24,7 +25,18 @@ func TestLint(t *testing.T) {
 	for _, c := range []struct{ failing, finding, passing string }{
 		{`1`, "error malformed #0 ", tool("t", "")},
 		{`{"name":"t"}`, "error malformed t /inputSchema", tool("t", "")},
-		{tool("t", `,"description":null`), "error malformed t /description", described(0)},
+		{tool("t", `,"description":null`), "error malformed t /description", described(2)},
+		{described(0), "error empty-description t /description", described(2)},
+		{tool("t", `,"title":null`), "error field-type t /title", tool("t", `,"title":""`)},
+		{tool("t", `,"annotations":{"destructiveHint":null}`), "error field-type t /annotations/destructiveHint", tool("t", `,"annotations":{"other":null}`)},
+		{tool("t", `,"icons":[{}]`), "error field-type t /icons/0/src", tool("t", `,"icons":[{"src":"a","sizes":["any"],"theme":"dark"}]`)},
+		{tool("t", `,"execution":{"taskSupport":"no"}`), "error field-type t /execution/taskSupport", tool("t", `,"execution":{}`)},
+		{tool("t", `,"_meta":[]`), "error field-type t /_meta", tool("t", `,"_meta":{}`)},
+		{`{"tools":[` + named(1) + `],"nextCursor":null}`, "error field-type  /nextCursor", `{"tools":[` + named(1) + `],"_meta":{}}`},
+		{``, "warning empty-listing  ", `{"uriTemplate":"x"}`},
+		{tool("t", `,"x":"`+strings.Repeat("x", 1e6)+`"`), "warning listing-size  ", tool("t", strings.Repeat(" ", 1e6))},
+		{files("text"), "error file-shape t /inputSchema/properties/text", files("file")},
+		{strings.Replace(files("file"), `,"file_id"]`, `]`, 1), "error file-shape t /inputSchema/properties/file", files("file")},
 		{tool("", ""), "error name #0 /name", named(1)},
 		{tool("a.b", ""), "error name a.b /name", tool("aZ_0-9", "")},
 		{named(65), "error name " + strings.Repeat("n", 65) + " /name", named(50)},

@@ -11,11 +11,10 @@ package listing
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/assetmcp/assetmcp/internal/jsonx"
-	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
+	"github.com/assetmcp/assetmcp/mcp/internal/capture"
 )
 
 // A Listing holds a server's descriptors as protocol JSON.
@@ -26,48 +25,34 @@ type Listing struct {
 	// NextCursor is set when the listing is one page of several. [Lint] and
 	// [Diff] then say that they have not seen everything.
 	NextCursor string `json:"nextCursor,omitempty"`
+
+	// Extras holds an object for each page that has a _meta, or a nextCursor that
+	// is no string, with just those members. [Lint] checks their types.
+	Extras []json.RawMessage `json:"-"`
 }
 
-// Parse reads a tools/list or resources/templates/list result, an object that
-// holds both lists, a JSON-RPC response with any of these, or a bare array of
-// descriptors. A byte-order mark is honoured. The error for broken JSON has its
-// line and column, and quotes no input.
+// Parse reads a server's descriptors in any of the forms that people save:
+//
+//   - a tools/list or resources/templates/list result, or an object with both lists
+//   - a JSON-RPC response with such a result
+//   - one descriptor
+//   - several of these, as an array, as JSON Lines or as an event stream
+//
+// Pages are joined, and other JSON-RPC messages among them are passed over. A
+// byte-order mark is honoured. The error for broken JSON has its line and
+// column, and quotes no input.
 func Parse(data []byte) (*Listing, error) {
-	data, err := jsonfile.Decode(data)
-	if err != nil {
+	var c capture.Capture
+	if err := c.Add("", data); err != nil {
 		return nil, fmt.Errorf("listing: %w", err)
 	}
-	l := new(Listing)
-	if descriptors, ok := decode[[]json.RawMessage](data); ok {
-		for _, d := range descriptors {
-			if members(d)["uriTemplate"] != nil {
-				l.Templates = append(l.Templates, d)
-			} else {
-				l.Tools = append(l.Tools, d)
-			}
-		}
-		return l, nil
-	}
-	result := members(data)
-	if inner := members(result["result"]); inner != nil {
-		result = inner
-	} else if result["error"] != nil {
-		return nil, errors.New("listing: the response is a JSON-RPC error, not a result")
-	}
-	var hasTools, hasTemplates bool
-	l.Tools, hasTools = decode[[]json.RawMessage](result["tools"])
-	l.Templates, hasTemplates = decode[[]json.RawMessage](result["resourceTemplates"])
-	l.NextCursor = result.text("nextCursor")
-	if !hasTools && (result["tools"] != nil || !hasTemplates) || !hasTemplates && result["resourceTemplates"] != nil {
-		return nil, errors.New(`listing: want an array of descriptors, or an object whose "tools" or "resourceTemplates" is one`)
-	}
-	return l, nil
+	return &Listing{c.Tools.JSON, c.Templates.JSON, c.NextCursor(), c.Extras}, nil
 }
 
 // decode reports whether raw is a T, which null is not.
 func decode[T any](raw json.RawMessage) (T, bool) {
 	var v *T
-	if err := jsonx.Unmarshal(raw, &v); err != nil || v == nil {
+	if raw == nil || jsonx.Unmarshal(raw, &v) != nil || v == nil {
 		var zero T
 		return zero, false
 	}
@@ -79,6 +64,9 @@ type object map[string]json.RawMessage
 
 // members returns the members of raw, or nil if it is not an object.
 func members(raw json.RawMessage) object {
+	if !bytes.HasPrefix(bytes.TrimSpace(raw), []byte("{")) {
+		return nil
+	}
 	o, _ := decode[object](raw)
 	return o
 }
@@ -100,8 +88,4 @@ func canonical(raw json.RawMessage) []byte {
 		return raw
 	}
 	return v
-}
-
-func pointer(base, key string) string {
-	return base + string(jsonx.Pointer("").AppendToken(key))
 }

@@ -29,8 +29,9 @@ func summary(t *testing.T, compare comparer, before, after string) string {
 }
 
 const (
-	box  = `{"type":"object","properties":{"kind":{"const":"box"},"size":{"maximum":9}},"required":["kind"]}`
-	ball = `{"type":"object","properties":{"kind":{"const":"ball"}},"required":["kind"]}`
+	draft07 = `"$schema":"http://json-schema.org/draft-07/schema#"`
+	box     = `{"type":"object","properties":{"kind":{"const":"box"},"size":{"maximum":9}},"required":["kind"]}`
+	ball    = `{"type":"object","properties":{"kind":{"const":"ball"}},"required":["kind"]}`
 )
 
 func TestNarrowing(t *testing.T) {
@@ -83,30 +84,37 @@ func TestOptionalPropertyOfClosedObject(t *testing.T) {
 
 func TestSameOnBothSides(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, want string }{
-		"order and spelling": {`{"required":["a","b"],"enum":[1,{"a":1,"b":2}]}`, `{"enum":[{"b":2,"a":1},1.0],"required":["b","a"]}`, ""},
-		"moved to $defs":     {`{"items":` + box + `,"not":` + ball + `}`, `{"items":{"$ref":"#/$defs/a%20b"},"not":{"$ref":"#/$defs/c"},"$defs":{"a b":` + box + `,"c":` + ball + `}}`, ""},
-		"branches reordered": {`{"oneOf":[` + box + `,` + ball + `]}`, `{"anyOf":[` + ball + `,` + box + `]}`, ""},
-		"sets in a rule":     {`{"not":{"enum":[1,2],"type":["number","null"]},"if":{"required":["a","b"]}}`, `{"not":{"enum":[2,1],"type":["null","number"]},"if":{"required":["b","a"]}}`, ""},
-		"set changed":        {`{"not":{"enum":[1,2]}}`, `{"not":{"enum":[2,3]}}`, "unsure"},
-		"rules reordered":    {`{"anyOf":[{"required":["a"]},{"required":["b"]}]}`, `{"anyOf":[{"required":["b"]},{"required":["a"]}]}`, ""},
-		"reordered, changed": {`{"not":{"anyOf":[{"$ref":"#/$defs/a"},false]},"$defs":{"a":{"const":1}}}`, `{"not":{"anyOf":[false,{"$ref":"#/$defs/a"}]},"$defs":{"a":{"const":2}}}`, "unsure"},
-		"enum as constants":  {`{"enum":["a","b",null]}`, `{"anyOf":[{"const":"b"},{"const":"a"},{"type":"null"}]}`, ""},
-		"default dialect":    {`{"$schema":"https://json-schema.org/draft/2020-12/schema"}`, `{"minLength":0}`, ""},
-		"prose":              {`{"description":"a"}`, `{"description":"b"}`, "prose"},
-		"property named so":  {`{"properties":{"title":{"title":"a"}}}`, `{"properties":{"title":{"title":"b"}}}`, "prose /properties/title"},
-		"same remote":        {`{"$ref":"https://example.com/a"}`, `{"$ref":"https://example.com/a","title":"A"}`, "prose"},
-		"default changed":    {`{"default":1}`, `{"default":2}`, "breaking"},
-		"default of a union": {`{"default":1,"anyOf":[{"type":"number"},{"type":"null"}]}`, `{"default":2,"anyOf":[{"type":"number"},{"type":"null"}]}`, "breaking"},
-		"default removed":    {`{"default":1}`, `{}`, "breaking"},
-		"default added":      {`{}`, `{"default":1}`, "unsure"},
-		"pattern changed":    {`{"pattern":"a"}`, `{"pattern":"b"}`, "unsure"},
-		"other remote":       {`{"$ref":"https://example.com/a"}`, `{"$ref":"https://example.com/b"}`, "unsure"},
-		"unknown keyword":    {`{}`, `{"nullable":true}`, "unsure"},
-		"malformed keyword":  {`{"exclusiveMinimum":true}`, `{"exclusiveMinimum":false}`, "unsure"},
-		"overlapping oneOf":  {`{"oneOf":[{"required":["a"]}]}`, `{"oneOf":[{"required":["a"]},{"required":["b"]}]}`, "unsure"},
-		"ref in a condition": {`{"not":{"$ref":"#/$defs/a"},"$defs":{"a":{"const":1}}}`, `{"not":{"$ref":"#/$defs/a"},"$defs":{"a":{"const":2}}}`, "unsure"},
-		"ref by $id":         {`{"$ref":"urn:a","$defs":{"a":{"$id":"urn:a"}}}`, `{"$ref":"urn:a","$defs":{"a":{"$id":"urn:a","const":2}}}`, "unsure"},
-		"ref loop":           {`{"$ref":"#"}`, `{"$ref":"#","title":"A"}`, "prose"},
+		"order and spelling":   {`{"required":["a","b"],"enum":[1,{"a":1,"b":2}]}`, `{"enum":[{"b":2,"a":1},1.0],"required":["b","a"]}`, ""},
+		"moved to $defs":       {`{"items":` + box + `,"not":` + ball + `}`, `{"items":{"$ref":"#/$defs/a%20b"},"not":{"$ref":"#/$defs/c"},"$defs":{"a b":` + box + `,"c":` + ball + `}}`, ""},
+		"branches reordered":   {`{"oneOf":[` + box + `,` + ball + `]}`, `{"anyOf":[` + ball + `,` + box + `]}`, ""},
+		"sets in a rule":       {`{"not":{"enum":[1,2],"type":["number","null"]},"if":{"required":["a","b"]}}`, `{"not":{"enum":[2,1],"type":["null","number"]},"if":{"required":["b","a"]}}`, ""},
+		"set changed":          {`{"not":{"enum":[1,2]}}`, `{"not":{"enum":[2,3]}}`, "unsure"},
+		"rules reordered":      {`{"anyOf":[{"required":["a"]},{"required":["b"]}]}`, `{"anyOf":[{"required":["b"]},{"required":["a"]}]}`, ""},
+		"reordered, changed":   {`{"not":{"anyOf":[{"$ref":"#/$defs/a"},false]},"$defs":{"a":{"const":1}}}`, `{"not":{"anyOf":[false,{"$ref":"#/$defs/a"}]},"$defs":{"a":{"const":2}}}`, "unsure"},
+		"enum as constants":    {`{"enum":["a","b",null]}`, `{"anyOf":[{"const":"b"},{"const":"a"},{"type":"null"}]}`, ""},
+		"default dialect":      {`{"$schema":"https://json-schema.org/draft/2020-12/schema"}`, `{"minLength":0}`, ""},
+		"other dialect":        {`{` + draft07 + `,"type":"object"}`, `{"type":"object"}`, ""},
+		"tuple in its dialect": {`{` + draft07 + `,"items":[{"minimum":1}],"additionalItems":false}`, `{"prefixItems":[{"minimum":1}],"items":false}`, ""},
+		"tuple out of dialect": {`{` + draft07 + `,"items":[{}]}`, `{"items":[{}]}`, "unsure"},
+		"keyword comes alive":  {`{` + draft07 + `,"dependentRequired":{"a":["b"]}}`, `{"dependentRequired":{"a":["b"]}}`, "unsure"},
+		"sibling comes alive":  {`{` + draft07 + `,"items":{"$ref":"#","minimum":1}}`, `{"items":{"$ref":"#","minimum":1}}`, "unsure"},
+		"unknown dialect":      {`{}`, `{"$schema":"urn:mine"}`, "unsure"},
+		"default of null":      {`{"default":null}`, `{}`, ""},
+		"prose":                {`{"description":"a"}`, `{"description":"b"}`, "prose"},
+		"property named so":    {`{"properties":{"title":{"title":"a"}}}`, `{"properties":{"title":{"title":"b"}}}`, "prose /properties/title"},
+		"same remote":          {`{"$ref":"https://example.com/a"}`, `{"$ref":"https://example.com/a","title":"A"}`, "prose"},
+		"default changed":      {`{"default":1}`, `{"default":2}`, "breaking"},
+		"default of a union":   {`{"default":1,"anyOf":[{"type":"number"},{"type":"null"}]}`, `{"default":2,"anyOf":[{"type":"number"},{"type":"null"}]}`, "breaking"},
+		"default removed":      {`{"default":1}`, `{}`, "breaking"},
+		"default added":        {`{}`, `{"default":1}`, "unsure"},
+		"pattern changed":      {`{"pattern":"a"}`, `{"pattern":"b"}`, "unsure"},
+		"other remote":         {`{"$ref":"https://example.com/a"}`, `{"$ref":"https://example.com/b"}`, "unsure"},
+		"unknown keyword":      {`{}`, `{"nullable":true}`, "unsure"},
+		"malformed keyword":    {`{"exclusiveMinimum":true}`, `{"exclusiveMinimum":false}`, "unsure"},
+		"overlapping oneOf":    {`{"oneOf":[{"required":["a"]}]}`, `{"oneOf":[{"required":["a"]},{"required":["b"]}]}`, "unsure"},
+		"ref in a condition":   {`{"not":{"$ref":"#/$defs/a"},"$defs":{"a":{"const":1}}}`, `{"not":{"$ref":"#/$defs/a"},"$defs":{"a":{"const":2}}}`, "unsure"},
+		"ref by $id":           {`{"$ref":"urn:a","$defs":{"a":{"$id":"urn:a"}}}`, `{"$ref":"urn:a","$defs":{"a":{"$id":"urn:a","const":2}}}`, "unsure"},
+		"ref loop":             {`{"$ref":"#"}`, `{"$ref":"#","title":"A"}`, "prose"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, c.want, summary(t, diff.Input, c.before, c.after))

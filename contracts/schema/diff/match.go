@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // kinds are the types whose values are compared apart, since each has keywords
@@ -13,10 +13,10 @@ import (
 var kinds = [...]tree.Types{tree.Object, tree.Array, tree.String, tree.Number, tree.Boolean, tree.Null}
 
 func (c *comparison) schemas(t task) {
-	all := pair[[]*variant]{c.variants(c.docs.before, t.before), c.variants(c.docs.after, t.after)}
+	all := pair[[]*variant]{c.docs.before.variants(t.before), c.docs.after.variants(t.after)}
 	var lost, gained tree.Types
 	for _, kind := range kinds {
-		of := both(all, func(variants []*variant) []*variant { return ofKind(variants, kind) })
+		of := both(all, func(variants []*variant) []*variant { return c.ofKind(variants, kind) })
 		switch {
 		case len(of.after) == 0:
 			lost |= typesOf(of.before)
@@ -43,29 +43,36 @@ func typesOf(variants []*variant) (types tree.Types) {
 
 // ofKind narrows the variants to one kind. A union of constants becomes one
 // list, so that it equals the enum that says the same.
-func ofKind(variants []*variant, kind tree.Types) []*variant {
+func (c *comparison) ofKind(variants []*variant, kind tree.Types) []*variant {
 	var narrowed []*variant
 	for _, original := range variants {
-		v := *original
-		if v.types &= kind; v.types == 0 {
+		if original.types&kind == 0 {
 			continue
 		}
-		if kind == tree.Boolean && !v.listed {
-			v.values, v.listed = []*tree.Value{tree.NewBool(true), tree.NewBool(false)}, true
+		v := *original
+		v.types &= kind
+		if kind == tree.Boolean && v.values == nil {
+			v.values = c.booleans
 		}
-		v.values = slices.DeleteFunc(slices.Clone(v.values), func(value *tree.Value) bool { return value.Type()&v.types == 0 })
-		if !v.listed || len(v.values) > 0 {
+		if v.values != nil {
+			v.values = v.values.of(v.types)
+		}
+		if v.values == nil || len(v.values.list) > 0 {
 			narrowed = append(narrowed, &v)
 		}
 	}
-	if len(narrowed) < 2 || slices.ContainsFunc(narrowed, func(v *variant) bool { return !v.listed || !v.bare() }) {
+	if len(narrowed) < 2 || slices.ContainsFunc(narrowed, func(v *variant) bool { return v.values == nil || !v.bare() }) {
 		return narrowed
 	}
-	list := &variant{doc: narrowed[0].doc, types: typesOf(narrowed), listed: true}
+	list := &variant{doc: narrowed[0].doc, types: typesOf(narrowed), values: newValueSet(c.meter)}
 	for _, v := range narrowed {
-		list.values = append(list.values, v.values...)
+		if c.meter.Spend(len(v.values.list)) {
+			list.values.list = append(list.values.list, v.values.list...)
+		}
 		for _, s := range v.parts {
-			list.parts = append(list.parts, proseOf(s))
+			if words := proseOf(s); len(words.Members()) > 0 {
+				list.parts = append(list.parts, words)
+			}
 		}
 	}
 	return []*variant{list}
@@ -73,9 +80,9 @@ func ofKind(variants []*variant, kind tree.Types) []*variant {
 
 // match pairs old variants with new ones and compares each pair. Any pairing
 // is sound; a good one reports less.
-func (c *comparison) match(path string, kind tree.Types, left pair[[]*variant]) {
+func (c *comparison) match(path *tree.Path, kind tree.Types, left pair[[]*variant]) {
 	allowsAll := both(left, func(variants []*variant) bool {
-		return slices.ContainsFunc(variants, func(v *variant) bool { return v.types == kind && !v.listed && v.bare() })
+		return slices.ContainsFunc(variants, func(v *variant) bool { return v.types == kind && v.values == nil && v.bare() })
 	})
 	if len(left.before) == 1 && len(left.after) == 1 {
 		c.keywords(path, kind, pair[*variant]{left.before[0], left.after[0]})
@@ -102,12 +109,14 @@ func (c *comparison) match(path string, kind tree.Types, left pair[[]*variant]) 
 	}
 	for _, v := range left.before {
 		if !allowsAll.after {
-			c.report(path+v.path, c.narrower, "alternative removed")
+			c.report(path.To(v.path...), c.narrower, "alternative removed")
+		} else if kind == tree.Object {
+			c.lost(path.To(v.path...), v.parts, nil)
 		}
 	}
 	for _, v := range left.after {
 		if !allowsAll.before {
-			c.report(path+v.path, c.wider, "alternative added")
+			c.report(path.To(v.path...), c.wider, "alternative added")
 		}
 	}
 }
@@ -135,8 +144,11 @@ func (v *variant) outline() string {
 func (v *variant) tags() string {
 	var tags []string
 	for _, name := range tree.PropertyNames(v.parts) {
-		if values, _ := choices(v.doc.Parts(propertySchemas(v.parts, name)...)); len(values) == 1 {
-			tags = append(tags, name+values[0].Key())
+		if !v.doc.meter.Spend(len(v.parts)) {
+			break
+		}
+		if values := v.doc.choices(v.doc.parts(propertySchemas(v.parts, name)...)); values != nil && len(values.list) == 1 {
+			tags = append(tags, name+values.list[0].Key())
 		}
 	}
 	slices.Sort(tags)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // A role says how a keyword is compared.
@@ -35,7 +35,9 @@ func (v *variant) role(s *tree.Value, keyword tree.Member) role {
 	case "$defs", "definitions", "$anchor":
 		return inert
 	case "$schema":
-		return when(strings.Contains(value.Text(), "/2020-12/"), inert)
+		return when(s == v.doc.Root || strings.Contains(tree.Clip(value.Text()), "/2020-12/"), inert)
+	case "$id":
+		return when(s == v.doc.Root && v.doc.Declared && !v.doc.Bundled, inert)
 	case "$ref":
 		return when(v.doc.Target(s) != nil, inert)
 	case "allOf":
@@ -109,7 +111,14 @@ func (v *variant) rules(kind tree.Types) []rule {
 				r.keywords, bearsOn = []string{"contains", "minContains", "maxContains"}, tree.Array
 			case "patternProperties":
 				r.keywords, bearsOn = []string{"patternProperties", "additionalProperties", "properties"}, tree.Object
-			case "unevaluatedProperties", "unevaluatedItems":
+				if v.doc.Declared { // the properties are compared by name
+					r.keywords = r.keywords[:2]
+				}
+			case "unevaluatedProperties":
+				if !v.doc.Declared {
+					r.keywords = nil
+				}
+			case "unevaluatedItems":
 				r.keywords = nil
 			case "pattern":
 				bearsOn = tree.String
@@ -126,7 +135,8 @@ func (v *variant) rules(kind tree.Types) []rule {
 	return rules
 }
 
-func (c *comparison) rules(path string, rules pair[[]rule]) {
+func (c *comparison) rules(path *tree.Path, kind tree.Types, v pair[*variant]) {
+	rules := both(v, func(v *variant) []rule { return v.rules(kind) })
 	removed := lacking(rules.before, rules.after, c.sameRule)
 	added := lacking(rules.after, rules.before, func(after, before rule) bool { return c.sameRule(before, after) })
 	lost, changed := make(map[string]bool), make(map[string]bool)
@@ -143,6 +153,9 @@ func (c *comparison) rules(path string, rules pair[[]rule]) {
 	for _, r := range removed {
 		if !changed[r.name] {
 			c.report(path, r.class(c.wider), r.label()+" removed")
+			if kind == tree.Object {
+				c.lost(path, r.branches(), v.after.parts)
+			}
 		}
 	}
 }
@@ -162,11 +175,26 @@ func lacking(a, b []rule, same func(a, b rule) bool) []rule {
 	})
 }
 
+// branches returns the rule's subschemas that may add properties to an object.
+func (r rule) branches() (schemas []*tree.Value) {
+	for _, keyword := range r.keywords {
+		switch keyword {
+		case "anyOf", "oneOf", "then", "else", "dependentSchemas", "dependencies":
+			if value := r.part.Get(keyword); value != nil {
+				for _, s := range tree.Subschemas(nil, tree.Member{Name: keyword, Value: value}) {
+					schemas = append(schemas, s)
+				}
+			}
+		}
+	}
+	return schemas
+}
+
 func (r rule) label() string {
 	if r.restricts && r.name != "not" && r.name != "if" { // "not changed" would say the opposite
 		return r.name
 	}
-	return "keyword " + quote([]*tree.Value{tree.NewString(r.name)})
+	return "keyword " + quote([]*tree.Value{tree.NewString(tree.Clip(r.name))})
 }
 
 func (r rule) class(ifRestricts Class) Class {

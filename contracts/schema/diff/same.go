@@ -3,13 +3,16 @@ package diff
 import (
 	"slices"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // sameRule reports whether two rules are written alike, prose aside, in all
 // that their references lead to.
 func (c *comparison) sameRule(before, after rule) bool {
-	if c.budget--; c.budget <= 0 || before.name != after.name {
+	if !c.meter.Spend(1) {
+		return true // which ends the search; the task's changes are thrown away
+	}
+	if before.name != after.name {
 		return false
 	}
 	m := matcher{c, make(map[pair[*tree.Value]]bool)}
@@ -31,7 +34,7 @@ type matcher struct {
 }
 
 func (m matcher) schemas(s pair[*tree.Value]) bool {
-	if m.budget--; m.budget <= 0 {
+	if !m.meter.Spend(1) {
 		return false
 	}
 	if m.alike[s] || m.assumed[s] {
@@ -40,6 +43,9 @@ func (m matcher) schemas(s pair[*tree.Value]) bool {
 	m.assumed[s] = true
 	if !s.before.Is(tree.Object) || !s.after.Is(tree.Object) {
 		return s.before.Key() == s.after.Key()
+	}
+	if !m.meter.Read([]*tree.Value{s.before, s.after}) {
+		return false
 	}
 	names := both(s, significant)
 	// A bare reference is its target.
@@ -54,7 +60,7 @@ func (m matcher) schemas(s pair[*tree.Value]) bool {
 
 func significant(s *tree.Value) (keywords []string) {
 	for _, m := range s.Members() {
-		if m.Name != "$defs" && m.Name != "definitions" && !slices.Contains(proseKeywords, m.Name) {
+		if m.Name != "$defs" && m.Name != "definitions" && m.Name != "$schema" && !slices.Contains(proseKeywords, m.Name) {
 			keywords = append(keywords, m.Name)
 		}
 	}
@@ -79,7 +85,8 @@ func (m matcher) keyword(s pair[*tree.Value], keyword string) bool {
 		}
 		return !m.docs.before.Bundled && !m.docs.after.Bundled && values.before.Key() == values.after.Key()
 	case isSet(keyword, values):
-		return !differ(both(values, (*tree.Value).Items))
+		return values.before.Key() == values.after.Key() ||
+			m.meter.Spend(len(values.before.Items())+len(values.after.Items())) && !differ(both(values, (*tree.Value).Items))
 	case tree.Holds(keyword) == tree.NoSchemas:
 		return values.before.Key() == values.after.Key()
 	case keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf":
@@ -87,17 +94,22 @@ func (m matcher) keyword(s pair[*tree.Value], keyword string) bool {
 			return !slices.ContainsFunc(branches, func(b pair[*tree.Value]) bool { return !m.schemas(b) })
 		}
 	}
-	others := make(map[string]*tree.Value)
-	for step, sub := range tree.Subschemas(tree.Member{Name: keyword, Value: values.after}) {
-		others[step] = sub
+	return m.subschemas(keyword, values)
+}
+
+// subschemas reports whether the two values of a keyword hold like schemas in
+// the same places.
+func (m matcher) subschemas(keyword string, values pair[*tree.Value]) bool {
+	before, after := values.before, values.after
+	switch {
+	case tree.Holds(keyword) == tree.NamedSchemas:
+		return len(before.Members()) == len(after.Members()) && !slices.ContainsFunc(before.Members(), func(named tree.Member) bool {
+			return !m.schemas(pair[*tree.Value]{named.Value, after.Get(named.Name)})
+		})
+	case before.Is(tree.Array) && after.Is(tree.Array):
+		return slices.EqualFunc(before.Items(), after.Items(), func(a, b *tree.Value) bool { return m.schemas(pair[*tree.Value]{a, b}) })
 	}
-	for step, sub := range tree.Subschemas(tree.Member{Name: keyword, Value: values.before}) {
-		if !m.schemas(pair[*tree.Value]{sub, others[step]}) {
-			return false
-		}
-		delete(others, step)
-	}
-	return len(others) == 0
+	return m.schemas(values)
 }
 
 // isSet reports whether both values are lists whose order means nothing.
@@ -111,12 +123,10 @@ func (m matcher) reordered(lists pair[*tree.Value]) (branches []pair[*tree.Value
 	unpaired := make(map[string][]*tree.Value)
 	for _, after := range lists.after.Items() {
 		key := after.Key()
-		m.budget -= len(key) / 64
 		unpaired[key] = append(unpaired[key], after)
 	}
 	for _, before := range lists.before.Items() {
 		key := before.Key()
-		m.budget -= len(key) / 64
 		if len(unpaired[key]) == 0 {
 			return nil, false
 		}

@@ -4,20 +4,19 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // A variant is one way to fit a schema: the schema with one branch chosen from
 // each union that was opened. A value fits the schema when it fits a variant.
 type variant struct {
-	doc    *tree.Document
-	path   string        // of the chosen branch, relative to the schema
+	doc    *reader
+	path   []string      // of the chosen branch, relative to the schema
 	parts  []*tree.Value // as tree.Document.Parts gives them
 	shared int           // how many of the parts lie outside every union
 	opened []union
 	types  tree.Types
-	values []*tree.Value // if listed, the only values allowed
-	listed bool
+	values *valueSet // if not nil, the only values allowed
 }
 
 // A union is an anyOf or oneOf keyword.
@@ -29,43 +28,36 @@ type union struct {
 // maxUnions bounds the unions opened for one schema. The rest stay rules.
 const maxUnions = 32
 
-func (c *comparison) variants(doc *tree.Document, schemas []*tree.Value) []*variant {
+func (r *reader) variants(schemas []*tree.Value) []*variant {
 	var all []*variant
 	room := maxUnions
 	var expand func(outer variant, schemas ...*tree.Value)
 	expand = func(v variant, schemas ...*tree.Value) {
-		own := doc.Parts(schemas...)
+		own := r.parts(schemas...)
+		if !r.meter.Read(v.parts) {
+			return
+		}
 		v.parts = slices.Concat(v.parts, own)
 		if v.opened == nil {
 			v.shared = len(own)
 		}
-		c.budget -= weight(v.parts)
 		keyword, branches := v.unionAmong(own)
-		if branches == nil || room == 0 || c.budget <= 0 {
+		if branches == nil || room == 0 {
 			v.types = tree.AllowedTypes(v.parts...)
-			v.values, v.listed = choices(v.parts)
+			v.values = r.choices(v.parts)
 			all = append(all, &v)
 			return
 		}
 		room--
 		v.opened = append(slices.Clip(v.opened), union{branches, keyword == "anyOf" || v.disjoint(branches.Items())})
-		base := v.path + "/" + keyword + "/"
+		base := v.path
 		for i, branch := range branches.Items() {
-			v.path = base + strconv.Itoa(i)
+			v.path = slices.Concat(base, []string{keyword, strconv.Itoa(i)})
 			expand(v, branch)
 		}
 	}
-	expand(variant{doc: doc}, schemas...)
+	expand(variant{doc: r}, schemas...)
 	return all
-}
-
-// weight estimates the steps that it takes to read the parts' keywords.
-func weight(parts []*tree.Value) int {
-	n := 1
-	for _, s := range parts {
-		n += 1 + len(s.Members()) + len(s.Get("enum").Items()) + len(s.Get("required").Items()) + len(s.Get("properties").Members())
-	}
-	return n
 }
 
 // unionAmong finds a union whose branches are kinds of value. One that only
@@ -73,7 +65,7 @@ func weight(parts []*tree.Value) int {
 func (v *variant) unionAmong(parts []*tree.Value) (keyword string, branches *tree.Value) {
 	hasProperties := tree.First(v.parts, "properties") != nil
 	onlyRestricts := func(branch *tree.Value) bool {
-		b := v.doc.Parts(branch)
+		b := v.doc.parts(branch)
 		shaped := tree.First(b, "properties") != nil || tree.First(b, "anyOf") != nil || tree.First(b, "oneOf") != nil
 		return tree.AllowedTypes(b...) == tree.AnyType && (hasProperties || !shaped)
 	}
@@ -103,11 +95,14 @@ func (v *variant) disjoint(branches []*tree.Value) bool {
 	for _, kind := range kinds {
 		var rivals [][]*tree.Value
 		for _, branch := range branches {
-			if parts := slices.Concat(v.parts, v.doc.Parts(branch)); tree.AllowedTypes(parts...)&kind != 0 {
+			if !v.doc.meter.Spend(len(v.parts)) {
+				return false
+			}
+			if parts := slices.Concat(v.parts, v.doc.parts(branch)); tree.AllowedTypes(parts...)&kind != 0 {
 				rivals = append(rivals, parts)
 			}
 		}
-		if len(rivals) > 1 && !distinctChoices(rivals) && (kind != tree.Object || !v.discriminated(rivals)) {
+		if len(rivals) > 1 && !v.doc.distinctChoices(rivals) && (kind != tree.Object || !v.discriminated(rivals)) {
 			return false
 		}
 	}
@@ -119,62 +114,25 @@ func (v *variant) discriminated(objects [][]*tree.Value) bool {
 	return slices.ContainsFunc(requiredNames(objects[0]), func(name string) bool {
 		var tags [][]*tree.Value
 		for _, parts := range objects {
-			if !tree.Requires(parts, name) {
+			if !v.doc.meter.Spend(len(parts)) || !tree.Requires(parts, name) {
 				return false
 			}
-			tags = append(tags, v.doc.Parts(propertySchemas(parts, name)...))
+			tags = append(tags, v.doc.parts(propertySchemas(parts, name)...))
 		}
-		return distinctChoices(tags)
+		return v.doc.distinctChoices(tags)
 	})
 }
 
-func distinctChoices(schemas [][]*tree.Value) bool {
-	var all []string
+func (r *reader) distinctChoices(schemas [][]*tree.Value) bool {
+	var all []*tree.Value
 	for _, parts := range schemas {
-		values, listed := choices(parts)
-		if !listed {
+		values := r.choices(parts)
+		if values == nil || !r.meter.Spend(len(values.list)) {
 			return false
 		}
-		all = append(all, keys(values)...)
+		all = append(all, values.list...)
 	}
-	return len(missing(all, nil)) == len(all)
-}
-
-// choices returns the values that every const and enum of the parts allows.
-func choices(parts []*tree.Value) (values []*tree.Value, listed bool) {
-	narrow := func(allowed ...*tree.Value) {
-		if !listed {
-			values, listed = allowed, true
-			return
-		}
-		values = without(values, without(values, allowed))
-	}
-	for _, s := range parts {
-		if c := s.Get("const"); c != nil {
-			narrow(c)
-		}
-		if enum := s.Get("enum"); enum.Is(tree.Array) {
-			narrow(enum.Items()...)
-		}
-	}
-	return values, listed
-}
-
-// without returns the values of a that b lacks.
-func without(a, b []*tree.Value) []*tree.Value {
-	lacking := make(map[string]bool)
-	for _, key := range missing(keys(a), keys(b)) {
-		lacking[key] = true
-	}
-	return slices.DeleteFunc(slices.Clone(a), func(v *tree.Value) bool { return !lacking[v.Key()] })
-}
-
-func keys(values []*tree.Value) []string {
-	all := make([]string, len(values))
-	for i, v := range values {
-		all[i] = v.Key()
-	}
-	return all
+	return len(keySet(all)) == len(all)
 }
 
 // all returns the keyword's value in each part that has it.

@@ -7,6 +7,18 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema/portable"
 )
 
+func ExampleExplainInput() {
+	_, losses, err := portable.ExplainInput([]byte(`{"properties": {"level": {"type": "integer", "enum": [0, 1, 2]}}}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, loss := range losses {
+		fmt.Println(loss.Path, loss.Keyword, loss.Kind)
+	}
+	// Output:
+	// /properties/level enum dropped
+}
+
 func ExampleInput() {
 	listed, err := portable.Input([]byte(`{
 		"type": "object",

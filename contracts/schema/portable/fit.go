@@ -6,27 +6,28 @@ import (
 	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/clients"
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // deepest is the deepest nesting that is ever written out.
 const deepest = 24
 
-// fit returns the fullest portable form that is within Codex's budget.
-func fit(doc *tree.Document) *tree.Value {
+// fit returns the fullest portable form that is within Codex's budget, and the
+// writer that wrote it.
+func fit(s source) (*tree.Value, *writer) {
 	for depth := deepest; ; depth-- {
-		w := newWriter(doc, depth)
+		w := newWriter(s, depth)
 		root := w.root()
 		depth = max(1, slices.MaxFunc(w.written, func(a, b *draft) int { return a.depth - b.depth }).depth)
-		if len(w.written) > maxSchemas && depth > 1 {
+		if w.overflowed() && depth > 1 {
 			continue
 		}
 		dropLongEnums(root)
-		if !shorten(root, w.written) {
+		if !shorten(root, slices.Clone(w.written)) {
 			if depth > 1 {
 				continue
 			}
-			root = someProperties(root)
+			root.Replace(someProperties(root))
 		}
 		// A rule that found no room in a description would bind some models unseen.
 		for _, unseen := range clients.CodexUnseen(root) {
@@ -34,7 +35,7 @@ func fit(doc *tree.Document) *tree.Value {
 				unseen.Schema.Delete(keyword)
 			}
 		}
-		return root
+		return root, w
 	}
 }
 
@@ -43,7 +44,7 @@ func dropLongEnums(root *tree.Value) {
 	if clients.CodexSize(root) <= clients.CodexBudget {
 		return
 	}
-	tree.Walk(root, func(_ string, s *tree.Value) {
+	tree.Walk(nil, root, func(_ *tree.Path, s *tree.Value) {
 		if len(s.Get("enum").JSON()) > clients.CodexBudget/2 {
 			s.Delete("enum")
 		}
@@ -76,9 +77,11 @@ func shorten(root *tree.Value, drafts []*draft) bool {
 			if excess <= 0 {
 				break
 			}
-			excess -= d.describe()
+			size := d.describe()
 			cut(d)
-			excess += d.describe()
+			if saved := size - d.describe(); saved > 0 {
+				excess, d.shortened = excess-saved, true
+			}
 		}
 	}
 	return clients.CodexSize(root) <= clients.CodexBudget
@@ -104,7 +107,7 @@ func someProperties(root *tree.Value) *tree.Value {
 			return false
 		}
 		if clients.CodexSize(s) > room/2 {
-			s = outline(tree.AllowedTypes(s))
+			s.Replace(outline(tree.AllowedTypes(s)))
 		}
 		size := clients.CodexSize(s) + mentions*len(tree.NewString(name).JSON()) + len(":,,")
 		if size > room {

@@ -9,7 +9,8 @@
 // and go on checking calls against the original.
 //
 // Schemas are read as JSON Schema 2020-12. Properties keep their order. Local
-// references are inlined, and a remote one allows anything.
+// references are inlined, and a remote one allows anything. The one lint
+// finding that no rewrite can cure is a parameter's name.
 package portable
 
 import (
@@ -17,7 +18,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // Input returns the portable form of a tool's input schema, as compact JSON.
@@ -29,11 +30,22 @@ import (
 //
 // It fails if doc is not a schema, or is one that no object fits.
 func Input(doc json.RawMessage) (json.RawMessage, error) {
-	d, err := parse(doc)
+	s, err := parse(doc)
 	if err != nil {
 		return nil, err
 	}
-	return fit(d).JSON(), nil
+	out, _ := fit(s)
+	return out.JSON(), nil
+}
+
+// ExplainInput is like [Input], and also returns what was dropped or shortened.
+func ExplainInput(doc json.RawMessage) (json.RawMessage, []Loss, error) {
+	s, err := parse(doc)
+	if err != nil {
+		return nil, nil, err
+	}
+	out, w := fit(s)
+	return out.JSON(), w.losses(), nil
 }
 
 // Output returns the portable form of a tool's output schema, as compact JSON:
@@ -41,29 +53,50 @@ func Input(doc json.RawMessage) (json.RawMessage, error) {
 //
 // It fails if doc is not a schema, or is one that no object fits.
 func Output(doc json.RawMessage) (json.RawMessage, error) {
-	d, err := parse(doc)
-	if err != nil {
-		return nil, err
-	}
-	w := newWriter(d, 1)
-	parts := w.rootParts()
-	properties := tree.NewObject()
-	for _, name := range tree.PropertyNames(parts) {
-		property := d.Parts(propertySchemas(parts, name)...)
-		out := outline(w.types(property))
-		properties.Add(name, out.Add("description", tree.First(property, "description")))
-	}
-	out := outline(tree.Object).Add("description", tree.First(parts, "description"))
-	return out.Add("properties", properties).Add("required", required(parts)).JSON(), nil
+	out, _, err := ExplainOutput(doc)
+	return out, err
 }
 
-func parse(doc json.RawMessage) (*tree.Document, error) {
+// ExplainOutput is like [Output], and also returns what was dropped.
+func ExplainOutput(doc json.RawMessage) (json.RawMessage, []Loss, error) {
+	s, err := parse(doc)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := newWriter(s, 1)
+	sketch := func(at place, parts []*tree.Value, types tree.Types) *tree.Value {
+		out := outline(types)
+		if description := tree.First(parts, "description"); description.Is(tree.String) && w.takeRoom(len(description.Text())) {
+			out.Add("description", description)
+		}
+		w.written = append(w.written, &draft{place: at, schema: out, parts: parts})
+		return out
+	}
+	parts := w.rootParts()
+	out, properties := sketch(place{}, parts, tree.Object), tree.NewObject()
+	for _, name := range tree.PropertyNames(parts) {
+		at, property := place{depth: 1}.under("properties", name), w.parts(w.propertySchemas(parts, name)...)
+		if properties.Add(name, sketch(at, property, w.types(property))); property == nil {
+			w.unread = append(w.unread, at.path)
+		}
+	}
+	return out.Add("properties", properties).Add("required", required(parts)).JSON(), w.losses(), nil
+}
+
+// A source is the schema to rewrite.
+type source struct {
+	doc  *tree.Document
+	size int // in bytes, which bound the work
+}
+
+func parse(doc json.RawMessage) (source, error) {
 	d, err := tree.ParseDocument(doc)
 	if err != nil {
-		return nil, fmt.Errorf("portable: %w", err)
+		return source{}, fmt.Errorf("portable: %w", err)
 	}
-	if newWriter(d, 0).types(d.Parts(d.Root))&tree.Object == 0 {
-		return nil, errors.New("portable: the root of a tool's schema must allow an object")
+	s := source{d, len(doc)}
+	if newWriter(s, 0).types(d.Parts(d.Root))&tree.Object == 0 {
+		return source{}, errors.New("portable: the root of a tool's schema must allow an object")
 	}
-	return d, nil
+	return s, nil
 }

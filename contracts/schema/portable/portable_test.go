@@ -80,6 +80,31 @@ func TestInputProperty(t *testing.T) {
 		"one of two keys": {
 			`{"type":"object","oneOf":[{"required":["a"]},{"required":["b"]}]}`,
 			`{"type":"object","description":"Give exactly one of: a; b."}`},
+		"numbers": {
+			`{"type":"integer","enum":[0,1,2],"description":"Level."}`,
+			`{"type":"integer","description":"Level. One of 0,1,2."}`},
+		"a claim":      {`{"const":true}`, `{"type":"boolean","description":"Must be true."}`},
+		"empty choice": {`{"enum":["","a"]}`, `{"type":"string","description":"One of \"\",\"a\"."}`},
+		"mixed constants": {
+			`{"oneOf":[{"const":"auto"},{"const":1}]}`,
+			`{"anyOf":[{"type":"string","enum":["auto"]},{"type":"integer"}],"description":"One of \"auto\",1."}`},
+		"described constants": {
+			`{"oneOf":[{"const":"a","description":"Fast."},{"const":"b","description":"Fine."}]}`,
+			`{"type":"string","enum":["a","b"],"description":"\"a\": Fast. Or \"b\": Fine."}`},
+		"union of texts": {
+			`{"anyOf":[{"type":"string","format":"uuid"},{"const":"me"}]}`,
+			`{"type":"string","description":"Format uuid. Or \"me\"."}`},
+		"union of objects": {
+			`{"anyOf":[{"type":"object","properties":{"radius":{"type":"number"}},"required":["radius"],"additionalProperties":false},
+				{"type":"object","properties":{"side":{"type":"number"}},"required":["side"],"additionalProperties":false}]}`,
+			`{"type":"object","properties":{"radius":{"type":"number"},"side":{"type":"number"}},"additionalProperties":false,"description":"Give at least one of: radius; side."}`},
+		"unanchored pattern": {
+			`{"type":"string","pattern":"[^ ]","description":"A name."}`,
+			`{"type":"string","description":"A name. Matches [^ ]"}`},
+		"default of null": {`{"type":["string","null"],"default":null}`, `{"anyOf":[{"type":"string"},{"type":"null"}]}`},
+		"annotations": {
+			`{"type":"string","contentEncoding":"base64","deprecated":true,"examples":["AA=="]}`,
+			`{"type":"string","description":"Encoded as base64. Deprecated. For example \"AA==\"."}`},
 		"recursion": {
 			`{"$ref":"#"}`,
 			`{"type":"object","description":"Shaped like the value that encloses it."}`},
@@ -153,6 +178,28 @@ func TestOutput(t *testing.T) {
 		`"next":{"anyOf":[{"type":"string"},{"type":"null"}]},"any":{}},"required":["z"]}`, string(got))
 }
 
+func TestLosses(t *testing.T) {
+	explain := func(form func(json.RawMessage) (json.RawMessage, []portable.Loss, error), doc string) string {
+		_, losses, err := form([]byte(doc))
+		require.NoError(t, err)
+		return fmt.Sprint(losses)
+	}
+	for property, want := range map[string]string{
+		`{"const":"a","title":"A"}`:                               `[]`,
+		`{"type":["string","null"],"maxLength":3}`:                `[]`,
+		`{"type":"integer","enum":[1],"default":null}`:            `[{/properties/p0 enum dropped} {/properties/p0 default dropped}]`,
+		`{"type":"array","items":{"pattern":"a"}}`:                `[{/properties/p0/items pattern dropped}]`,
+		`{"$ref":"https://example.com/a"}`:                        `[{/properties/p0 $ref dropped}]`,
+		`{"description":"` + strings.Repeat("Long. ", 900) + `"}`: `[{/properties/p0 description shortened}]`,
+	} {
+		assert.Equal(t, want, explain(portable.ExplainInput, object(1, property)))
+	}
+	assert.Contains(t, explain(portable.ExplainInput, object(20, object(20, `{"type":"string"}`))), "{/properties/p19 properties dropped}")
+	assert.Contains(t, explain(portable.ExplainInput, object(400, `{"type":"string"}`)), "{/properties/p398  dropped}")
+	assert.Equal(t, `[{ additionalProperties dropped} {/properties/p0 items dropped}]`,
+		explain(portable.ExplainOutput, object(1, `{"type":"array","items":{"type":"string"}}`)))
+}
+
 func TestRefusals(t *testing.T) {
 	for _, doc := range []string{``, `{`, `[]`, `false`, `{"type":"array"}`, `{"a":1,"a":2}`} {
 		_, err := portable.Input([]byte(doc))
@@ -205,7 +252,9 @@ func FuzzPortable(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, doc []byte) {
 		if out, err := portable.Input(doc); err == nil {
-			require.Empty(t, lint.Input(out), "%s", out)
+			for _, f := range lint.Input(out) {
+				require.Equal(t, "property-name", f.Rule, "%s", out)
+			}
 		}
 		if out, err := portable.Output(doc); err == nil {
 			require.Empty(t, lint.Output(out), "%s", out)

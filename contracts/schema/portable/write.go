@@ -1,64 +1,103 @@
 package portable
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/internal/clients"
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
-// maxSchemas bounds the work of one writer, whatever references fan out to. It
-// is more than can fit the budget.
-const maxSchemas = 2500
+// What one writer writes, whatever references fan out to. Both are far more than
+// can fit the budget.
+const (
+	maxSchemas = 2500
+	maxText    = 50 * clients.CodexBudget // descriptions, enums and defaults
+)
 
 // A writer builds the portable form. It works on parts (see
 // [tree.Document.Parts]), all of which a value must fit; leaving out any of
 // their rules is therefore always looser.
 type writer struct {
-	doc      *tree.Document
+	source
+	meter    *tree.Meter
 	maxDepth int                  // objects and arrays this deep are left open
+	textRoom int                  // what is left of maxText
 	entered  map[*tree.Value]bool // the schemas being written, to cut recursion
 	typesOf  map[*tree.Value]tree.Types
+	sizes    map[*tree.Value]int
 	written  []*draft
+	unread   []*tree.Path // the schemas that were left open because a bound was reached
 }
 
-func newWriter(doc *tree.Document, maxDepth int) *writer {
-	return &writer{doc: doc, maxDepth: maxDepth, entered: map[*tree.Value]bool{}, typesOf: map[*tree.Value]tree.Types{}}
+func newWriter(s source, maxDepth int) *writer {
+	return &writer{
+		source: s, meter: tree.NewMeter(s.size), maxDepth: maxDepth, textRoom: maxText,
+		entered: map[*tree.Value]bool{}, typesOf: map[*tree.Value]tree.Types{}, sizes: map[*tree.Value]int{},
+	}
+}
+
+func (w *writer) parts(schemas ...*tree.Value) []*tree.Value { return w.meter.Parts(w.doc, schemas...) }
+
+func (w *writer) overflowed() bool { return len(w.written) > maxSchemas || w.meter.Spent() }
+
+// affords reports whether there is room to copy v, and takes that room.
+func (w *writer) affords(v *tree.Value) bool {
+	size, known := w.sizes[v]
+	if !known {
+		text, _ := v.Excerpt(clients.CodexBudget + 1)
+		size, w.sizes[v] = len(text), len(text)
+	}
+	return v != nil && size <= clients.CodexBudget-utf8.UTFMax && w.takeRoom(size)
+}
+
+func (w *writer) takeRoom(size int) bool {
+	if size > w.textRoom {
+		return false
+	}
+	w.textRoom -= size
+	return true
 }
 
 // A place is where a subschema stands.
 type place struct {
+	path      *tree.Path
 	depth     int
 	explained bool // the prose of an enclosing list or union covers it
+}
+
+func (at place) under(keys ...string) place {
+	at.path = at.path.To(keys...)
+	return at
 }
 
 func (w *writer) root() *tree.Value {
 	parts := w.rootParts()
 	w.entered[w.doc.Root] = true
 	out := outline(tree.Object)
+	w.written = append(w.written, w.newDraft(out, parts, nil, place{}))
 	w.object(out, parts, place{})
-	out.Add("properties", tree.NewObject()) // some clients want the key even when it is empty
-	w.written = append(w.written, newDraft(out, parts, nil, place{}))
-	return out
+	return out.Add("properties", tree.NewObject()) // some clients want the key even when it is empty
 }
 
 // schema writes one schema that accepts whatever fits all the given ones.
 func (w *writer) schema(at place, schemas ...*tree.Value) *tree.Value {
-	if len(w.written) > maxSchemas {
-		return tree.NewObject()
-	}
-	parts := w.doc.Parts(schemas...)
 	out := tree.NewObject()
-	union := w.union(parts)
-	d := newDraft(out, parts, union, at)
+	parts := w.parts(schemas...)
+	if w.overflowed() {
+		w.unread = append(w.unread, at.path)
+		return out
+	}
+	union, types := w.union(parts), w.types(parts)
+	d := w.newDraft(out, parts, union, at)
 	w.written = append(w.written, d)
 	at.explained = at.explained || d.prose != ""
 
-	types := w.types(parts)
 	if slices.ContainsFunc(parts, func(s *tree.Value) bool { return w.entered[s] && nests(s) }) {
 		out.Replace(outline(types))
-		d.rules = append(d.rules, "Shaped like the value that encloses it.")
+		d.say("Shaped like the value that encloses it")
 		return out
 	}
 	for _, s := range parts {
@@ -67,10 +106,16 @@ func (w *writer) schema(at place, schemas ...*tree.Value) *tree.Value {
 			defer delete(w.entered, s)
 		}
 	}
+	if union != nil {
+		if folded := w.fold(union, types, d); folded != nil {
+			parts, union = append(parts, folded), nil
+		}
+	}
+	w.sayChoices(d, parts, types)
 
 	switch names := types.Names(); {
 	case union != nil:
-		out.Replace(w.alternatives(parts, union, at))
+		out.Replace(w.alternatives(union, at))
 	case types == tree.AnyType || types == 0:
 		w.keywords(out, parts, types, at)
 	default:
@@ -82,16 +127,31 @@ func (w *writer) schema(at place, schemas ...*tree.Value) *tree.Value {
 		}
 		out.Replace(anyOf(branches))
 	}
-	return out.Add("default", ownDefault(parts))
+	if v := ownDefault(parts); w.affords(v) {
+		out.Add("default", v)
+	}
+	return out
 }
 
 // ownDefault returns the default, unless it is that of a record, whose
-// properties have their own.
+// properties have their own, or null, which invites a model to send "null".
 func ownDefault(parts []*tree.Value) *tree.Value {
-	if tree.First(parts, "properties") != nil {
+	v := tree.First(parts, "default")
+	if tree.First(parts, "properties") != nil || v.Is(tree.Null) {
 		return nil
 	}
-	return tree.First(parts, "default")
+	return v
+}
+
+// choices returns the parts' values of the given types as a list, or nil if
+// they list none or there is no room.
+func (w *writer) choices(parts []*tree.Value, types tree.Types) *tree.Value {
+	for _, s := range parts {
+		if values, listed := tree.Choices(s); listed && w.affords(cmp.Or(s.Get("const"), s.Get("enum"))) {
+			return tree.NewArray(slices.DeleteFunc(slices.Clone(values), func(v *tree.Value) bool { return v.Type()&types == 0 })...)
+		}
+	}
+	return nil
 }
 
 // nests reports whether writing s leads to other schemas.
@@ -101,10 +161,9 @@ func nests(s *tree.Value) bool {
 
 // keywords adds what the parts say of values of the given types.
 func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types, at place) {
-	if values, ok := tree.Choices(parts...); ok {
-		values = slices.DeleteFunc(slices.Clone(values), func(v *tree.Value) bool { return v.Type()&types == 0 })
-		if len(values) > 0 && types != tree.Null {
-			out.Add("enum", tree.NewArray(values...))
+	if types == tree.String {
+		if enum := w.choices(parts, types); len(enum.Items()) > 0 && !clients.ListsEmptyText(enum) {
+			out.Add("enum", enum)
 		}
 	}
 	keep := func(as string, keywords ...string) {
@@ -137,15 +196,17 @@ func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types
 	}
 }
 
-// worthListing reports whether every client compiles the pattern, and it is
-// short enough to tell a model more than it costs.
+// maxPattern is the length up to which a pattern tells a model more than it costs.
+const maxPattern = 56
+
+// worthListing reports whether a pattern is short, and every client takes it.
 func worthListing(pattern string) bool {
-	const maxPattern = 56
 	if len(pattern) > maxPattern {
 		return false
 	}
 	_, err := regexp.Compile(pattern)
-	return err == nil && clients.ReadPattern(pattern).Unicode
+	p := clients.ReadPattern(pattern)
+	return err == nil && p.Unicode && p.Anchored
 }
 
 // items writes one schema that every item of the array fits.
@@ -153,6 +214,7 @@ func (w *writer) items(parts []*tree.Value, at place) *tree.Value {
 	if at.depth++; at.depth > w.maxDepth {
 		return tree.NewObject()
 	}
+	at = at.under("items")
 	for _, s := range parts {
 		leading, rest := tree.Tuple(s)
 		longest := 0.0
@@ -173,11 +235,11 @@ func (w *writer) object(out *tree.Value, parts []*tree.Value, at place) {
 	if at.depth >= w.maxDepth {
 		return
 	}
-	inside := place{depth: at.depth + 1}
+	inside := place{path: at.path, depth: at.depth + 1}
 	if names := tree.PropertyNames(parts); len(names) > 0 {
 		properties := tree.NewObject()
 		for _, name := range names {
-			properties.Add(name, w.schema(inside, propertySchemas(parts, name)...))
+			properties.Add(name, w.schema(inside.under("properties", name), w.propertySchemas(parts, name)...))
 		}
 		out.Add("properties", properties)
 	}
@@ -189,11 +251,18 @@ func (w *writer) object(out *tree.Value, parts []*tree.Value, at place) {
 			continue
 		}
 		if !extra.IsFalse() {
-			extra = w.schema(place{inside.depth, at.explained}, extra)
+			extra = w.schema(place{at.path.To("additionalProperties"), inside.depth, at.explained}, extra)
 		}
 		out.Add("additionalProperties", extra)
 		return
 	}
+}
+
+func (w *writer) propertySchemas(parts []*tree.Value, name string) []*tree.Value {
+	if !w.meter.Spend(len(parts)) {
+		return nil
+	}
+	return propertySchemas(parts, name)
 }
 
 func propertySchemas(parts []*tree.Value, name string) []*tree.Value {
@@ -216,7 +285,7 @@ func required(parts []*tree.Value) *tree.Value {
 	if len(names) == 0 {
 		return nil
 	}
-	return tree.NewArray(distinct(names)...)
+	return tree.NewArray(tree.Distinct(names)...)
 }
 
 // outline writes a schema that names the types and nothing else.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // maxUnions bounds the unions that are opened for one schema, however they
@@ -12,32 +12,77 @@ import (
 const maxUnions = 32
 
 type compiler struct {
-	doc    *tree.Document
-	shapes map[*tree.Value]*shape
+	doc      *tree.Document
+	meter    *tree.Meter
+	shapes   map[*tree.Value]*shape
+	pending  []*tree.Value // the schemas whose shapes are still empty, outermost first
+	choices  map[*tree.Value]map[string]bool
+	patterns map[*tree.Value]*regexp.Regexp
 }
 
-func compile(doc *tree.Document) *shape {
-	c := compiler{doc, make(map[*tree.Value]*shape)}
-	return c.shape(doc.Root)
+// compile returns the shape of the document's root. What the meter leaves no
+// room to read is taken to allow anything.
+func compile(doc *tree.Document, meter *tree.Meter) *shape {
+	c := compiler{
+		doc: doc, meter: meter,
+		shapes:   make(map[*tree.Value]*shape),
+		choices:  make(map[*tree.Value]map[string]bool),
+		patterns: make(map[*tree.Value]*regexp.Regexp),
+	}
+	root := c.shape(doc.Root)
+	for ; len(c.pending) > 0; c.pending = c.pending[1:] {
+		c.fill(c.shapes[c.pending[0]], c.pending[0])
+	}
+	return root
 }
 
+// shape returns the shape of a schema, which may be filled in later. Every link
+// in a chain of plain references shares the shape of its end.
 func (c *compiler) shape(schema *tree.Value) *shape {
 	if s, ok := c.shapes[schema]; ok || schema == nil {
 		return s
 	}
-	s := &shape{texts: make(map[string]bool)}
-	c.shapes[schema] = s
+	fresh := new(shape)
+	var links []*tree.Value
+	for c.shapes[schema] == nil {
+		c.shapes[schema], links = fresh, append(links, schema)
+		if next := c.forward(schema); next != nil {
+			schema = next
+		}
+	}
+	s := c.shapes[schema]
+	if s == fresh {
+		c.pending = append(c.pending, schema)
+	}
+	for _, link := range links {
+		c.shapes[link] = s
+	}
+	return s
+}
+
+// forward returns the one schema that s only stands for, or nil.
+func (c *compiler) forward(s *tree.Value) *tree.Value {
+	keywords := slices.DeleteFunc(slices.Clone(s.Members()), func(m tree.Member) bool { return tree.IsAnnotation(m.Name) })
+	if len(keywords) != 1 {
+		return nil
+	}
+	if members := s.Get("allOf").Items(); len(members) == 1 {
+		return members[0]
+	}
+	return c.doc.Target(s)
+}
+
+func (c *compiler) fill(s *shape, schema *tree.Value) {
 	for _, parts := range c.alternatives(schema) {
 		types := tree.AllowedTypes(parts...)
 		s.types |= types
 		if types&tree.String != 0 {
-			s.addStrings(parts)
+			s.texts = append(s.texts, c.textRule(parts))
 		}
 		if types&(tree.Object|tree.Array) != 0 {
 			s.forms = append(s.forms, c.form(parts, types))
 		}
 	}
-	return s
 }
 
 // alternatives returns lists of parts, such that a valid value fits every part
@@ -47,7 +92,10 @@ func (c *compiler) alternatives(schema *tree.Value) [][]*tree.Value {
 	opened := 0
 	var expand func(outer []*tree.Value, s *tree.Value)
 	expand = func(outer []*tree.Value, s *tree.Value) {
-		own := c.doc.Parts(s)
+		own := c.meter.Parts(c.doc, s)
+		if !c.meter.Read(outer) {
+			return
+		}
 		parts := slices.Concat(outer, own)
 		i := slices.IndexFunc(own, func(part *tree.Value) bool { return len(tree.Branches(part)) > 0 })
 		if i < 0 || opened == maxUnions {
@@ -59,43 +107,24 @@ func (c *compiler) alternatives(schema *tree.Value) [][]*tree.Value {
 			expand(parts, branch)
 		}
 	}
-	expand(nil, schema)
+	if expand(nil, schema); c.meter.Spent() {
+		return [][]*tree.Value{nil}
+	}
 	return all
-}
-
-func (s *shape) addStrings(parts []*tree.Value) {
-	s.allowsEmpty = s.allowsEmpty || !slices.ContainsFunc(parts, refusesEmpty)
-	values, listed := tree.Choices(parts...)
-	if !listed || s.texts == nil {
-		s.texts = nil
-		return
-	}
-	for _, v := range values {
-		s.texts[v.Text()] = true
-	}
-}
-
-func refusesEmpty(s *tree.Value) bool {
-	if n := s.Get("minLength").Number(); n != nil && n.Sign() > 0 {
-		return true
-	}
-	if values, listed := tree.Choices(s); listed {
-		return !slices.ContainsFunc(values, func(v *tree.Value) bool { return v.Is(tree.String) && v.Text() == "" })
-	}
-	switch s.Get("format").Text() {
-	case "date-time", "date", "time", "duration", "email", "hostname", "uri", "uuid":
-		return true
-	}
-	matches, err := regexp.MatchString(s.Get("pattern").Text(), "")
-	return err == nil && !matches
 }
 
 func (c *compiler) form(parts []*tree.Value, types tree.Types) *form {
 	f := &form{types: types, fields: make(map[string]field)}
+	required := make(map[string]bool)
+	for _, s := range parts {
+		for _, name := range s.Get("required").Items() {
+			required[name.Text()] = true
+		}
+	}
 	for _, s := range parts {
 		for _, m := range s.Get("properties").Members() {
 			if _, known := f.fields[m.Name]; !known {
-				f.fields[m.Name] = field{shape: c.shape(m.Value), named: true, optional: !tree.Requires(parts, m.Name)}
+				f.fields[m.Name] = field{shape: c.shape(m.Value), named: true, optional: !required[m.Name]}
 			}
 		}
 		if other := s.Get("additionalProperties"); other != nil && s.Get("patternProperties") == nil {

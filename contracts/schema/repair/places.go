@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
 	"github.com/assetmcp/assetmcp/internal/jsonx"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 const wildcard = "*"
@@ -16,15 +16,15 @@ type step struct {
 	public bool // the token is an index or comes from the schema, not from the caller
 }
 
-func pointer(path []step) string {
-	var p string
-	for _, s := range path {
+func pointer(steps []step) string {
+	var path *tree.Path
+	for _, s := range steps {
 		if !s.public {
 			s.token = wildcard
 		}
-		p = tree.Pointer(p, s.token)
+		path = path.To(s.token)
 	}
-	return p
+	return path.String()
 }
 
 // places is a set of JSON Pointers, each split into its tokens.

@@ -18,14 +18,22 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
-// Arguments beyond these limits are not repaired. The depth counts what
+// Arguments beyond these limits are not repaired. All but the first count what
 // decoded strings add.
 const (
-	maxBytes = 1 << 20
-	maxDepth = 64
+	maxBytes   = 1 << 20
+	maxDepth   = 64
+	maxValues  = 20_000       // as a tree, a megabyte of tiny values would take fifty times that
+	maxDecoded = 4 * maxBytes // a string in a decoded string is read again
+)
+
+// The changes of one call are listed up to these limits, since they are logged.
+const (
+	maxChanges   = 1000
+	maxPathBytes = 32 << 10
 )
 
 // Options marks the places where a guess would do harm. Each is a JSON Pointer
@@ -61,11 +69,13 @@ const (
 	EmptyRemoved   Kind = "empty-removed"   // an optional key that was "" was removed
 	JSONDecoded    Kind = "json-decoded"    // a string became the object or array that it held
 	LiteralDecoded Kind = "literal-decoded" // a string became the number or boolean that it spelled
+	Unlisted       Kind = "unlisted"        // further changes were made, and are not listed
 )
 
 // A Repairer repairs the arguments of one tool. It is safe for concurrent use.
 type Repairer struct {
 	root      *shape
+	complete  bool
 	untouched places
 	narrowing places
 }
@@ -80,7 +90,9 @@ func New(doc json.RawMessage, opts *Options) (*Repairer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("repair: %w", err)
 	}
-	r := &Repairer{root: compile(d)}
+	meter := tree.NewMeter(len(doc))
+	r := &Repairer{root: compile(d, meter)}
+	r.complete = !meter.Spent()
 	if r.untouched, err = parsePlaces(opts.Untouched); err != nil {
 		return nil, fmt.Errorf("repair: Untouched: %w", err)
 	}
@@ -90,36 +102,37 @@ func New(doc json.RawMessage, opts *Options) (*Repairer, error) {
 	return r, nil
 }
 
+// Complete reports whether all of the schema was read. [New] does work in
+// proportion to the schema's size, so it may stop early if references are
+// entangled far beyond real use. Values under the rest are never changed.
+func (r *Repairer) Complete() bool { return r.complete }
+
 // Repair returns the repaired arguments and the changes, in the order of the
 // input. It does not modify args, and it does not validate: parse the result.
 //
 // It returns args itself if there is nothing to change, and also if args is not
 // strictly valid JSON (duplicate keys, invalid UTF-8, trailing data), is longer
-// than 1 MiB, is nested more than 64 deep, or has more than 20,000 commas and
-// opening brackets. Numbers keep their spelling.
+// than 1 MiB, is nested more than 64 deep, or holds more than 20,000 values,
+// those inside decoded strings included. Numbers keep their spelling.
+//
+// It lists at most 1,000 changes, and fewer if their paths are long. One change
+// of the kind [Unlisted] then stands for the rest.
 func (r *Repairer) Repair(args []byte) (repaired []byte, changes []Change) {
-	if len(args) > maxBytes || isCrowded(args) || r.untouched.cover(nil) {
+	if len(args) > maxBytes || r.untouched.cover(nil) {
 		return args, nil
 	}
 	if text := bytes.Trim(args, jsonSpace); len(text) == 0 || string(text) == "null" {
 		return []byte("{}"), []Change{{Kind: NoArguments}}
 	}
-	v, err := tree.Parse(args, maxDepth)
+	p := pass{Repairer: r, values: maxValues, decoded: maxDecoded, pathBytes: maxPathBytes}
+	v, err := tree.ParseWithin(args, maxDepth, &p.values)
 	if err != nil {
 		return args, nil
 	}
-	p := pass{Repairer: r}
-	if p.value(v, r.root); len(p.changes) == 0 {
+	if p.value(v, r.root); len(p.changes) == 0 || p.overLimit() {
 		return args, nil
 	}
 	return v.JSON(), p.changes
-}
-
-// isCrowded reports whether args may hold more values than any real call does.
-// As a tree, a megabyte of tiny values would take forty times that.
-func isCrowded(args []byte) bool {
-	const maxMarks = 20_000
-	return bytes.Count(args, []byte(","))+bytes.Count(args, []byte("["))+bytes.Count(args, []byte("{")) > maxMarks
 }
 
 const jsonSpace = " \t\r\n"
@@ -129,18 +142,29 @@ type pass struct {
 	*Repairer
 	path    []step
 	changes []Change
+
+	values, decoded, pathBytes int // what is left of each limit
 }
 
+func (p *pass) overLimit() bool { return p.values < 0 || p.decoded < 0 }
+
 func (p *pass) report(kind Kind) {
-	p.changes = append(p.changes, Change{Path: pointer(p.path), Kind: kind})
+	if p.pathBytes < 0 {
+		return
+	}
+	change := Change{Path: pointer(p.path), Kind: kind}
+	if p.pathBytes -= len(change.Path); p.pathBytes < 0 || len(p.changes) == maxChanges {
+		change, p.pathBytes = Change{Kind: Unlisted}, -1
+	}
+	p.changes = append(p.changes, change)
 }
 
 func (p *pass) value(v *tree.Value, s *shape) {
-	if s == nil || p.untouched.cover(p.path) {
+	if s == nil || p.overLimit() || p.untouched.cover(p.path) {
 		return
 	}
-	if v.Is(tree.String) && s.types&tree.String == 0 {
-		p.decode(v, s.types)
+	if v.Is(tree.String) {
+		p.decode(v, s)
 	}
 	switch {
 	case v.Is(tree.Object):
@@ -155,12 +179,19 @@ func (p *pass) value(v *tree.Value, s *shape) {
 	}
 }
 
-// decode replaces a string by the JSON in it, if that has a wanted type.
-func (p *pass) decode(v *tree.Value, wanted tree.Types) {
+// decode replaces a string that s refuses by the JSON in it, if that has a type
+// that s allows.
+func (p *pass) decode(v *tree.Value, s *shape) {
 	text := v.Text()
-	decoded, err := tree.Parse([]byte(text), maxDepth-len(p.path))
+	if s.types&^(tree.String|tree.Null) == 0 || s.allowsText(text) {
+		return
+	}
+	if p.decoded -= len(text); p.overLimit() {
+		return
+	}
+	decoded, err := tree.ParseWithin([]byte(text), maxDepth-len(p.path), &p.values)
 	switch {
-	case err != nil || decoded.Type()&wanted&^tree.Null == 0:
+	case err != nil || decoded.Type()&s.types&^(tree.String|tree.Null) == 0:
 	case decoded.Is(tree.Object | tree.Array):
 		v.Replace(decoded)
 		p.report(JSONDecoded)
@@ -194,5 +225,5 @@ func (p *pass) unset(v *tree.Value, f field) (Kind, bool) {
 	case v.Is(tree.Null):
 		return NullRemoved, f.shape.types&tree.Null == 0
 	}
-	return EmptyRemoved, v.Is(tree.String) && v.Text() == "" && !f.shape.allowsEmpty && !p.narrowing.cover(p.path)
+	return EmptyRemoved, v.Is(tree.String) && v.Text() == "" && !f.shape.allowsText("") && !p.narrowing.cover(p.path)
 }

@@ -3,16 +3,26 @@ package repair
 import (
 	"slices"
 
-	"github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
 // A shape is what repair knows of a schema. It may allow more than the schema
 // does, never less, so what a shape refuses is surely wrong. Nil allows anything.
 type shape struct {
-	types       tree.Types
-	allowsEmpty bool            // "" may be valid
-	texts       map[string]bool // if not nil, the only valid strings
-	forms       []*form         // the ways to be an object or an array
+	types tree.Types
+	texts []textRule // the ways to be a string
+	forms []*form    // the ways to be an object or an array
+}
+
+// allowsText reports whether text, which is empty or JSON, may be valid as a string.
+func (s *shape) allowsText(text string) bool {
+	return slices.ContainsFunc(s.texts, func(r textRule) bool { return r.allows(text) })
+}
+
+// rulesOut reports whether s is a list of strings, and text is not among them.
+func (s *shape) rulesOut(text string) bool {
+	return s != nil && s.types == tree.String && text != "" &&
+		!slices.ContainsFunc(s.texts, func(r textRule) bool { return r.choices == nil || r.choices[text] })
 }
 
 // A form is one way to be an object or an array: one branch of a union.
@@ -40,10 +50,7 @@ func (s *shape) candidates(v *tree.Value) []*form {
 		return forms
 	}
 	return slices.DeleteFunc(forms, func(f *form) bool {
-		return slices.ContainsFunc(v.Members(), func(m tree.Member) bool {
-			tag := f.fields[m.Name].shape
-			return tag != nil && tag.types == tree.String && tag.texts != nil && m.Value.Text() != "" && !tag.texts[m.Value.Text()]
-		})
+		return slices.ContainsFunc(v.Members(), func(m tree.Member) bool { return f.fields[m.Name].shape.rulesOut(m.Value.Text()) })
 	})
 }
 
@@ -81,12 +88,18 @@ func either(shapes []*shape) *shape {
 	if len(shapes) == 1 {
 		return shapes[0]
 	}
-	joint := new(shape)
+	joint, seen := new(shape), make(map[*shape]bool)
+	taken := make(map[*form]bool)
 	for _, s := range shapes {
+		if seen[s] {
+			continue
+		}
+		seen[s] = true
 		joint.types |= s.types
-		joint.allowsEmpty = joint.allowsEmpty || s.allowsEmpty
+		joint.texts = append(joint.texts, s.texts...)
 		for _, f := range s.forms {
-			if !slices.Contains(joint.forms, f) {
+			if !taken[f] {
+				taken[f] = true
 				joint.forms = append(joint.forms, f)
 			}
 		}

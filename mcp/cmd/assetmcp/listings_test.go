@@ -71,7 +71,6 @@ func TestLint(t *testing.T) {
 		{"in a response", "lint -", `{"jsonrpc":"2.0","id":1,"result":` + refused + `}`, 1, "Gemini", ""},
 		{"error response", "lint", `{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"` + secret + `"}}`, 2, "", "JSON-RPC error"},
 		{"no listing", "lint", requestSpec, 2, "", `"tools"`},
-		{"no export", "lint .", "", 2, "", "not an export"},
 		{"hostile", "lint", hostileListing, 1, "error at", ""},
 		{"hostile, for programs", "lint --format json", hostileListing, 1, `"a\u001b[2J\n0 errors\u009b\u202e\udb40\udc01"`, ""},
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -21,29 +22,95 @@ var ErrTooLarge = errors.New("larger than the limit of 64 MiB")
 
 // Read is [Decode] for all of r, of which it reads no more than the limit.
 func Read(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, schema.MaxSize+1))
+	data, err := ReadBytes(r)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > schema.MaxSize {
+	return Decode(data)
+}
+
+// ReadBytes returns all of r, of which it reads no more than the limit.
+func ReadBytes(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, schema.MaxSize+1))
+	if err == nil && len(data) > schema.MaxSize {
 		return nil, ErrTooLarge
 	}
-	return Decode(data)
+	return data, err
+}
+
+// Text returns a copy of data as UTF-8, honouring a byte-order mark.
+func Text(data []byte) ([]byte, error) {
+	// The UTF-8 decoder would replace invalid bytes; Nop leaves them to be refused.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, err
 }
 
 // Decode returns the one JSON value in data as UTF-8, honouring a byte-order
 // mark. Broken JSON gives a [*SyntaxError].
 func Decode(data []byte) ([]byte, error) {
-	// The UTF-8 decoder would replace invalid bytes; Nop leaves them to be refused.
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
+	data, err := Text(data)
+	if err == nil {
+		_, err = Values(data, func([]byte) bool { return false })
 	}
-	if err := checkSyntax(data); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return data, nil
 }
+
+// A Span is one JSON value, and the index in its text at which it starts.
+type Span struct {
+	JSON   []byte
+	Offset int
+}
+
+// Values returns the JSON values in text. More may follow the first only if
+// several reports true for it. Broken JSON gives a [*SyntaxError].
+func Values(text []byte, several func(first []byte) bool) ([]Span, error) {
+	var values []Span
+	for dec := jsonx.NewDecoder(bytes.NewBuffer(text)); ; {
+		value, err := dec.ReadValue()
+		if err != nil {
+			return nil, explain(text, err)
+		}
+		end := int(dec.InputOffset())
+		values = append(values, Span{text[end-len(value) : end : end], end - len(value)})
+		switch rest := bytes.TrimLeft(text[end:], whiteSpace); {
+		case len(rest) == 0:
+			return values, nil
+		case !several(values[0].JSON) || rest[0] != '{' && rest[0] != '[':
+			return nil, syntaxError(text, len(text)-len(rest), "more follows the end of the JSON")
+		}
+	}
+}
+
+// Elements yields the members of an object, or the items of an array without
+// names. The span must be valid JSON.
+func (s Span) Elements() iter.Seq2[string, Span] {
+	return func(yield func(string, Span) bool) {
+		if !s.Is('{') && !s.Is('[') {
+			return
+		}
+		dec := jsonx.NewDecoder(bytes.NewBuffer(s.JSON))
+		_, err := dec.ReadToken()
+		for err == nil && dec.PeekKind() != '}' && dec.PeekKind() != ']' {
+			var name string
+			if s.Is('{') {
+				key, _ := dec.ReadToken() // an error comes again with the value
+				name = key.String()
+			}
+			var value []byte
+			value, err = dec.ReadValue()
+			end := int(dec.InputOffset())
+			if err == nil && !yield(name, Span{s.JSON[end-len(value) : end : end], s.Offset + end - len(value)}) {
+				return
+			}
+		}
+	}
+}
+
+// Is reports whether the value starts with that character, as an object does with '{'.
+func (s Span) Is(first byte) bool { return len(s.JSON) > 0 && s.JSON[0] == first }
 
 // A SyntaxError says where a file stops being JSON. It quotes no input.
 type SyntaxError struct {
@@ -63,20 +130,12 @@ const maxDepth = 10000
 
 const whiteSpace = " \t\r\n"
 
-func checkSyntax(data []byte) error {
-	dec := jsonx.NewDecoder(bytes.NewBuffer(data))
-	_, err := dec.ReadValue()
+func explain(data []byte, err error) error {
 	offset, depth, reason := len(data), 0, ""
 	if syntax, ok := errors.AsType[*jsonx.SyntacticError](err); ok {
 		offset, depth = int(syntax.ByteOffset), strings.Count(string(syntax.JSONPointer), "/")
 	}
 	switch {
-	case err == nil:
-		rest := bytes.TrimLeft(data[dec.InputOffset():], whiteSpace)
-		if len(rest) == 0 {
-			return nil
-		}
-		offset, reason = len(data)-len(rest), "more follows the end of the JSON"
 	case errors.Is(err, io.EOF):
 		reason = "the input is empty"
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -88,6 +147,10 @@ func checkSyntax(data []byte) error {
 	default:
 		reason = whyInvalid(data[:offset], data[offset:])
 	}
+	return syntaxError(data, offset, reason)
+}
+
+func syntaxError(data []byte, offset int, reason string) error {
 	before := data[:offset]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
 	return &SyntaxError{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(line) + 1, reason}

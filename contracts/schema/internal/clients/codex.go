@@ -2,7 +2,7 @@
 // meets and that lint checks, so that the two cannot disagree.
 package clients
 
-import "github.com/assetmcp/assetmcp/contracts/schema/internal/tree"
+import "github.com/assetmcp/assetmcp/internal/tree"
 
 // CodexBudget is the [CodexSize] above which Codex prunes an input schema.
 const CodexBudget = 5000
@@ -19,7 +19,7 @@ func codexHides(keyword string) bool {
 
 // Unseen is a schema with rules that Codex strips and no description to say them.
 type Unseen struct {
-	Path     string
+	Path     *tree.Path
 	Schema   *tree.Value
 	Keywords []string
 }
@@ -28,8 +28,8 @@ type Unseen struct {
 // description of a list, map or union counts for its members.
 func CodexUnseen(root *tree.Value) []Unseen {
 	var all []Unseen
-	var visit func(path string, s *tree.Value, described bool)
-	visit = func(path string, s *tree.Value, described bool) {
+	var visit func(path *tree.Path, s *tree.Value, described bool)
+	visit = func(path *tree.Path, s *tree.Value, described bool) {
 		described = described || s.Get("description").Text() != ""
 		var hidden []string
 		for _, m := range s.Members() {
@@ -37,15 +37,15 @@ func CodexUnseen(root *tree.Value) []Unseen {
 				hidden = append(hidden, m.Name)
 				continue
 			}
-			for step, sub := range tree.Subschemas(m) {
-				visit(path+step, sub, described && tree.Holds(m.Name) != tree.NamedSchemas)
+			for path, sub := range tree.Subschemas(path, m) {
+				visit(path, sub, described && tree.Holds(m.Name) != tree.NamedSchemas)
 			}
 		}
 		if len(hidden) > 0 && !described {
 			all = append(all, Unseen{path, s, hidden})
 		}
 	}
-	visit("", root, false)
+	visit(nil, root, false)
 	return all
 }
 

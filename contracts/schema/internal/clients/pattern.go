@@ -6,28 +6,31 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // A Pattern is what clients make of a regular expression.
 type Pattern struct {
 	LooksAround bool // it has a look-ahead or a look-behind
+	Anchored    bool // it starts with ^ and ends with $
 	Unicode     bool // ECMAScript compiles it under the u flag
 }
 
 // patternTokens splits a pattern into escapes, group openings, counted repeats
 // and single characters.
 var patternTokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\(?:[pP]\{[\w=]+\}|u\{[[:xdigit:]]+\}|u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|c[A-Za-z]|k<[\pL\w$]+>|\d+|.)` +
-		`|\(\?(?:[:=!]|<[=!]|<[\pL_$][\pL\w$]*>)|\{\d+(?:,\d*)?\}|.`)
+	return regexp.MustCompile(`(?s)^(?:\\(?:u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|[pP]\{[\w=]+\}|u\{[[:xdigit:]]+\}|u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|c[A-Za-z]|k<[\pL\w$]+>|\d+|.)` +
+		`|\(\?(?:[:=!]|<[=!]|<[\pL_$][\pL\w$]*>)|\{\d+(?:,\d*)?\}|.)`)
 })
 
-// ReadPattern checks the syntax of a pattern as ECMAScript would. The names
-// of Unicode properties are checked only for the forms that other dialects use.
+// ReadPattern checks the syntax of a pattern as ECMAScript would.
 func ReadPattern(pattern string) Pattern {
 	r := patternReader{Pattern: Pattern{Unicode: true}, rest: pattern, groupNames: make(map[string]bool)}
 	for r.rest != "" {
-		r.term(r.next())
+		token := r.next()
+		r.term(token)
+		r.Anchored = token == "$" && pattern[0] == '^'
 	}
 	r.require(len(r.open) == 0 && r.highestBackref <= r.captures)
 	for _, name := range r.namedBackrefs {
@@ -50,7 +53,12 @@ type patternReader struct {
 func (r *patternReader) require(ok bool) { r.Unicode = r.Unicode && ok }
 
 func (r *patternReader) next() string {
-	token := patternTokens().FindString(r.rest)
+	const longestToken = 128 // the matcher's cost grows with what it is shown
+	_, size := utf8.DecodeRuneInString(r.rest)
+	token := r.rest[:size]
+	if strings.Contains(`\({`, token) {
+		token = patternTokens().FindString(r.rest[:min(len(r.rest), longestToken)])
+	}
 	r.rest = r.rest[len(token):]
 	return token
 }
@@ -64,7 +72,10 @@ func (r *patternReader) term(token string) {
 		looks := strings.ContainsAny(token, "=!")
 		if !looks && token != "(?:" {
 			r.captures++
-			r.groupNames[strings.TrimPrefix(token, "(?")] = true
+			if name, named := strings.CutPrefix(token, "(?"); named {
+				r.require(!r.groupNames[name])
+				r.groupNames[name] = true
+			}
 		}
 		r.LooksAround = r.LooksAround || looks
 		r.open = append(r.open, !looks)
@@ -164,11 +175,14 @@ func escaped(token string) rune {
 	case 'c':
 		return rune(argument[0] % 32)
 	case 'u', 'x':
+		if high, low, paired := strings.Cut(argument, `\u`); paired {
+			return utf16.DecodeRune(escaped(`\u`+high), escaped(`\u`+low))
+		}
 		if n, err := strconv.ParseInt(argument, 16, 32); err == nil && n <= unicode.MaxRune {
 			return rune(n)
 		}
 	case 'p', 'P':
-		if unicode.Scripts[argument] == nil { // a script needs "Script=" in front
+		if isProperty(argument) {
 			return characterSet
 		}
 	}

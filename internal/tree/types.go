@@ -56,21 +56,45 @@ func AllowedTypes(schemas ...*Value) Types {
 			return 0
 		}
 		if keyword := s.Get("type"); keyword != nil {
-			named := TypeNamed(keyword.Text())
-			for _, name := range keyword.Items() {
-				named |= TypeNamed(name.Text())
-			}
-			allowed &= named
+			allowed &= keyword.NamedTypes()
 		}
-		if values, ok := Choices(s); ok {
-			var listed Types
-			for _, v := range values {
-				listed |= v.Type()
-			}
-			allowed &= listed
+		if c := s.Get("const"); c != nil {
+			allowed &= c.Type()
+		} else if enum := s.Get("enum"); enum.Is(Array) {
+			allowed &= enum.ItemTypes()
 		}
 	}
 	return allowed
+}
+
+// counted marks a remembered set of types, which may be empty.
+const counted = AnyType + 1
+
+// NamedTypes returns the types that v names, as the value of a type keyword.
+func (v *Value) NamedTypes() Types {
+	if !v.Is(Array) {
+		return TypeNamed(v.Text())
+	}
+	if v.named == 0 {
+		v.named = counted
+		for _, name := range v.items {
+			v.named |= TypeNamed(name.Text())
+		}
+	}
+	return v.named &^ counted
+}
+
+// ItemTypes returns the types of an array's items.
+func (v *Value) ItemTypes() Types {
+	if !v.Is(Array) {
+		return 0
+	}
+	if v.listed == 0 {
+		for _, item := range v.items {
+			v.listed |= item.Type()
+		}
+	}
+	return v.listed
 }
 
 // Choices returns the values of the first const or enum among the schemas.

@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/assetmcp/assetmcp/internal/tree"
@@ -35,8 +36,9 @@ func (w *writer) union(parts []*tree.Value) *tree.Value {
 	if _, listed := tree.Choices(parts...); listed || tree.First(parts, "properties") != nil || tree.First(parts, "items") != nil {
 		return nil
 	}
+	untyped := func(branch *tree.Value) bool { return tree.AllowedTypes(branch) == tree.AnyType }
 	for _, s := range parts {
-		if len(tree.Branches(s)) > 0 && w.branchTypes(s) != tree.AnyType {
+		if branches := tree.Branches(s); len(branches) > 0 && (w.branchTypes(s) != tree.AnyType || !slices.ContainsFunc(branches, untyped)) {
 			return s
 		}
 	}

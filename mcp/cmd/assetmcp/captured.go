@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts"
@@ -23,6 +24,9 @@ func members(data []byte) map[string]json.RawMessage {
 
 // under returns err with path in front of its faults.
 func under(path string, err error) error {
+	if _, refused := errors.AsType[*schema.Error](err); !refused {
+		return err
+	}
 	var f schema.Faults
 	f.Include(path, err)
 	return f.Err()
@@ -30,17 +34,18 @@ func under(path string, err error) error {
 
 // checkCaptured checks structured content, a tool result or a JSON-RPC response,
 // and returns the structured content normalized. Paths start at the file's root.
-func (t tool) checkCaptured(data []byte) ([]byte, error) {
+// The blocks of a result are checked by images, unless that is nil.
+func checkCaptured(data []byte, normalize check, images imageCheck) ([]byte, error) {
 	switch top := members(data); {
 	case top["jsonrpc"] != nil && top["error"] != nil && string(top["error"]) != "null":
 		return nil, refusal("/error", schema.CodeForbidden, "must be absent: a call that failed has no output")
 	case top["jsonrpc"] != nil:
-		output, err := t.checkResult(members(top["result"]))
+		output, err := checkResult(members(top["result"]), normalize, images)
 		return output, under("/result", err)
 	case top["structuredContent"] != nil || isList(top["content"]):
-		return t.checkResult(top)
+		return checkResult(top, normalize, images)
 	}
-	return t.NormalizeOutput(data)
+	return normalize(data)
 }
 
 func isList(value json.RawMessage) bool { return len(value) > 0 && value[0] == '[' }
@@ -54,7 +59,10 @@ type block struct {
 
 func (b block) isImage() bool { return b.Type == mcp.ContentImage }
 
-func (t tool) checkResult(result map[string]json.RawMessage) ([]byte, error) {
+// An imageCheck checks the blocks of a result against its normalized output.
+type imageCheck func(output []byte, blocks []block) error
+
+func checkResult(result map[string]json.RawMessage, normalize check, images imageCheck) ([]byte, error) {
 	var blocks []block
 	switch isError := result["isError"]; {
 	case result == nil:
@@ -66,22 +74,29 @@ func (t tool) checkResult(result map[string]json.RawMessage) ([]byte, error) {
 	case !isList(result["content"]) || jsonx.Unmarshal(result["content"], &blocks) != nil:
 		return nil, refusal("/content", schema.CodeType, "must be a list of content blocks")
 	}
-	output, err := t.NormalizeOutput(result["structuredContent"])
+	output, err := normalize(result["structuredContent"])
 	if err != nil {
 		return nil, under("/structuredContent", err)
 	}
+	if images != nil {
+		err = images(output, blocks)
+	}
+	return output, err
+}
+
+func (t tool) checkImages(output []byte, blocks []block) error {
 	if t.family != modelFamily || members(output)["review"] == nil {
 		if slices.ContainsFunc(blocks, block.isImage) {
-			return nil, refusal("/content", schema.CodeForbidden, "must have no image, since the output has no review")
+			return refusal("/content", schema.CodeForbidden, "must have no image, since the output has no review")
 		}
-		return output, nil
+		return nil
 	}
 	previews, err := decodePreviews(blocks)
 	if err != nil {
-		return nil, under("/content", err)
+		return under("/content", err)
 	}
 	_, err = model.ReviewResult(t.Name(), output, previews)
-	return output, err
+	return err
 }
 
 // decodePreviews returns the four images, which a review expects in first place.

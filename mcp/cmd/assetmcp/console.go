@@ -2,17 +2,15 @@ package main
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/assetmcp/assetmcp/internal/jsonx"
 	"github.com/assetmcp/assetmcp/mcp/internal/export"
 	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
+	"github.com/assetmcp/assetmcp/mcp/internal/report"
+	"github.com/assetmcp/assetmcp/mcp/internal/source"
 )
 
 // A console is the command's standard streams. Whatever comes from a file or an
@@ -21,14 +19,28 @@ type console struct {
 	stdin  io.Reader
 	stdout *bufio.Writer // keeps a write error for the final Flush
 	stderr io.Writer
-	json   bool
+	format string
 }
 
+// The values of --format. Every command takes the first two.
+const (
+	formatText     = "text"
+	formatJSON     = "json"
+	formatGitHub   = "github"
+	formatMarkdown = "markdown"
+)
+
 // line prints one line of a result.
-func (c *console) line(text string) { fmt.Fprintln(c.stdout, visible(text)) }
+func (c *console) line(text string) { fmt.Fprintln(c.stdout, report.Visible(text)) }
+
+func (c *console) lines(lines []string) {
+	for _, line := range lines {
+		c.line(line)
+	}
+}
 
 // note prints one line that is not part of the result.
-func (c *console) note(text string) { fmt.Fprintln(c.stderr, "assetmcp:", visible(text)) }
+func (c *console) note(text string) { fmt.Fprintln(c.stderr, "assetmcp:", report.Visible(text)) }
 
 // printJSON prints v, indented.
 func (c *console) printJSON(v any) error {
@@ -42,55 +54,23 @@ func (c *console) printJSON(v any) error {
 	return err
 }
 
-// report prints the items: as the list under key, or one to a line and then the
-// summary. It returns errFindings if failed.
-func report[T fmt.Stringer](c *console, key string, items []T, summary string, failed bool) error {
-	if c.json {
-		if err := c.printJSON(map[string][]T{key: items}); err != nil {
-			return err
-		}
-	} else {
-		for _, item := range items {
-			c.line(item.String())
-		}
-		c.line(summary)
+// printDrift prints the files as a list under "drift", or one to a line and then the summary.
+func (c *console) printDrift(drift []export.Drift, summary string) error {
+	if c.format == formatJSON {
+		return c.printJSON(map[string][]export.Drift{"drift": drift})
 	}
-	if failed {
-		return errFindings
+	for _, d := range drift {
+		c.line(d.String())
 	}
+	c.line(summary)
 	return nil
 }
-
-// visible writes control and formatting characters as JSON escapes, which leaves
-// the meaning of a line of JSON as it was.
-func visible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-const stdinPath = "-"
 
 // onlyFile returns the one operand, or standard input if there is none.
 func onlyFile(operands []string) (string, error) {
 	switch len(operands) {
 	case 0:
-		return stdinPath, nil
+		return source.Stdin, nil
 	case 1:
 		return operands[0], nil
 	}
@@ -99,29 +79,18 @@ func onlyFile(operands []string) (string, error) {
 
 // readJSON returns the JSON in a file or on standard input.
 func (c *console) readJSON(path string) ([]byte, error) {
-	r := c.stdin
-	if path != stdinPath {
-		f, err := os.Open(path)
-		if err != nil && (strings.Contains(path, "://") || strings.Contains(path, "{")) {
-			// Naming such a path could print a signed URL.
-			return nil, errors.New("no such file; JSON or a URL cannot stand in its place, so pipe the JSON to standard input")
-		} else if err != nil {
-			return nil, inFile(path, err)
-		}
-		defer f.Close()
-		r = f
+	data, err := source.ReadFile(c.stdin, path)
+	if err != nil {
+		return nil, err
 	}
-	data, err := jsonfile.Read(r)
-	return data, inFile(path, err)
+	data, err = jsonfile.Decode(data)
+	return data, source.InFile(path, err)
 }
 
-// inFile puts the file's name in front of err, unless that is nil.
-func inFile(path string, err error) error {
-	if err == nil {
-		return nil
+// readSource returns the listing at the paths, or on standard input if there are none.
+func (c *console) readSource(paths ...string) (*source.Source, error) {
+	if len(paths) == 0 {
+		paths = []string{source.Stdin}
 	}
-	if path == stdinPath {
-		path = "standard input"
-	}
-	return fmt.Errorf("%s: %w", path, export.Cause(err))
+	return source.Read(c.stdin, paths...)
 }

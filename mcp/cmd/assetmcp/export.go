@@ -6,6 +6,8 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/internal/export"
+	"github.com/assetmcp/assetmcp/mcp/internal/report"
+	"github.com/assetmcp/assetmcp/mcp/internal/source"
 	"github.com/assetmcp/assetmcp/mcp/model"
 )
 
@@ -25,7 +27,7 @@ Examples:
 			portable := portableFlag(flags)
 			checkOnly := flags.Bool("check", false, "write nothing, and name the files that have drifted")
 			return func(c *console, operands []string) error {
-				if len(operands) != 1 || operands[0] == "" || operands[0] == stdinPath {
+				if len(operands) != 1 || operands[0] == "" || operands[0] == source.Stdin {
 					return wrongCall("give one folder")
 				}
 				e, err := currentExport(*portable)
@@ -60,22 +62,25 @@ func currentExport(portable bool) (*export.Export, error) {
 func checkExport(c *console, e *export.Export, dir string) error {
 	drift, err := e.Check(dir)
 	if err != nil {
-		return inFile(dir, err)
+		return source.InFile(dir, err)
 	}
 	summary := dir + " is up to date"
 	if len(drift) > 0 {
-		summary = fmt.Sprintf("%s: %s drifted; run the same command without --check", dir, counted(len(drift), "file"))
+		summary = fmt.Sprintf("%s: %s drifted; run the same command without --check", dir, report.Counted(len(drift), "file"))
 	}
-	return report(c, "drift", drift, summary, len(drift) > 0)
+	if err = c.printDrift(drift, summary); err == nil && len(drift) > 0 {
+		return errFindings
+	}
+	return err
 }
 
 func writeExport(c *console, e *export.Export, dir string) error {
 	drift, err := e.Write(dir)
 	if err != nil {
-		return inFile(dir, err)
+		return source.InFile(dir, err)
 	}
-	if c.json {
-		return report(c, "drift", drift, "", false)
+	if c.format == formatJSON {
+		return c.printDrift(drift, "")
 	}
 	removed := 0
 	for _, d := range drift {
@@ -83,6 +88,6 @@ func writeExport(c *console, e *export.Export, dir string) error {
 			removed++
 		}
 	}
-	c.line(fmt.Sprintf("%s: wrote %s, removed %d", dir, counted(len(drift)-removed, "file"), removed))
+	c.line(fmt.Sprintf("%s: wrote %s, removed %d", dir, report.Counted(len(drift)-removed, "file"), removed))
 	return nil
 }

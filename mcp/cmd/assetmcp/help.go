@@ -25,10 +25,11 @@ Examples:
   assetmcp export schemas
   assetmcp export --check schemas
   assetmcp diff released schemas
-  assetmcp tools --portable | assetmcp lint
+  assetmcp list -- ./my-server | assetmcp lint
   assetmcp validate --tool search_model_catalog arguments.json
 
 Every command takes --format json, and --help for its flags and more examples.
+"assetmcp --version" prints the version.
 `+conventions)
 }
 

@@ -3,7 +3,7 @@
 //	assetmcp export schemas                # write every descriptor and schema
 //	assetmcp export --check schemas        # fail if the folder has drifted
 //	assetmcp diff released schemas         # fail if old clients could break
-//	assetmcp tools --portable | assetmcp lint
+//	assetmcp list -- ./my-server | assetmcp lint --policy mcp-policy.json
 //	assetmcp validate --tool search_model_catalog arguments.json
 //
 // The exit status is 0 if all is well, 1 for findings, and 2 for a wrong call or
@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -39,12 +40,13 @@ type command struct {
 	name, summary string
 	usage         []string
 	help          string
+	formats       []string // beside text and json
 	// setUp declares the flags, and returns what runs once they are parsed.
 	setUp func(*flag.FlagSet) func(c *console, operands []string) error
 }
 
 func commands() []command {
-	return []command{toolsCommand(), exportCommand(), diffCommand(), lintCommand(), validateCommand()}
+	return []command{toolsCommand(), exportCommand(), diffCommand(), lintCommand(), validateCommand(), listCommand(), portableCommand(), rulesCommand()}
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
@@ -71,6 +73,10 @@ func dispatch(c *console, args []string) error {
 		return wrongCall("name a command")
 	}
 	name, args := args[0], args[1:]
+	if name == "--version" || name == "-version" || name == "version" {
+		c.line("assetmcp " + version())
+		return nil
+	}
 	if isHelp(name) {
 		if len(args) == 0 || isHelp(args[0]) {
 			writeOverview(c.stdout)
@@ -89,12 +95,22 @@ func dispatch(c *console, args []string) error {
 	return err
 }
 
+// version returns that of the module from which the command was built.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 func isHelp(arg string) bool { return slices.Contains([]string{"help", "--help", "-help", "-h"}, arg) }
 
 func (cmd command) run(c *console, args []string) error {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	format := flags.String("format", "text", "print findings as `FORMAT`: text, or json for programs")
+	formats := slices.Concat(cmd.formats, []string{formatText, formatJSON})
+	choices := strings.Join(formats[:len(formats)-1], ", ") + " or " + formatJSON
+	flags.StringVar(&c.format, "format", formatText, "print findings as `FORMAT`: "+choices+"; the default is text")
 	action := cmd.setUp(flags)
 	operands, err := parseAnywhere(flags, args)
 	switch {
@@ -103,10 +119,9 @@ func (cmd command) run(c *console, args []string) error {
 		return nil
 	case err != nil:
 		return wrongCall(err.Error())
-	case *format != "text" && *format != "json":
-		return wrongCall("--format is text or json")
+	case !slices.Contains(formats, c.format):
+		return wrongCall("--format is " + choices)
 	}
-	c.json = *format == "json"
 	return action(c, operands)
 }
 

@@ -12,7 +12,7 @@ func TestResponsesAsPeopleSaveThem(t *testing.T) {
 		args, stdin, want string
 		status            int
 	}{
-		"event stream":  {"lint", "event: message\ndata: {}\n", "event stream", exitTrouble},
+		"event stream":  {"lint", "event: message\ndata: {}\n", "an event stream", exitTrouble},
 		"null result":   {"lint", `{"jsonrpc":"2.0","result":null,"error":{"code":1}}`, "JSON-RPC error", exitTrouble},
 		"null error":    {"validate --tool search_model_catalog --output", `{"jsonrpc":"2.0","error":null,"result":{}}`, "/result/structuredContent", exitFindings},
 		"help for help": {"help --help", "", "Commands:", exitOK},

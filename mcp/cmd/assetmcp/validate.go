@@ -9,27 +9,34 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/contracts/schema/repair"
 	"github.com/assetmcp/assetmcp/mcp/internal/jsonfile"
+	"github.com/assetmcp/assetmcp/mcp/internal/source"
 )
 
 func validateCommand() command {
 	return command{
 		name:    "validate",
-		usage:   []string{"--tool NAME [--output] [--repair] [FILE]", "--record NAME [--verify] [FILE]"},
+		usage:   []string{"--tool NAME [--listing LISTING] [--output] [--repair] [FILE]", "--record NAME [--verify] [FILE]"},
 		summary: "Check arguments, an output or a record; print it normalized, or its faults.",
 		help: `With --output, FILE is structured content, a whole tool result, or a JSON-RPC
 response that holds one. A result's images are checked against its review.
 A fault never quotes a value, and a download URL is printed as ` + schema.Redacted + `.
+
+With --listing, the tool is any server's, as lint reads them. FILE may then be a
+whole tools/call request. It is checked against the listed schema alone, and is
+printed as it is.
 
 Tools:` + wrapped(namesOf(allTools(), tool.Name)) + "\n\nRecords:" + wrapped(namesOf(records(), recordName)) + `
 
 Examples:
   echo '{"query": "oak chair", "revision": 0}' | assetmcp validate --record request-spec
   assetmcp validate --tool resolve_model_request --repair arguments.json
+  assetmcp validate --listing tools.json --tool create_issue arguments.json
   assetmcp validate --tool get_model_resolution --output response.json
   assetmcp validate --record pvox-resolution --verify resolution.json --format json`,
 		setUp: func(flags *flag.FlagSet) func(*console, []string) error {
 			v := new(validation)
 			flags.StringVar(&v.tool, "tool", "", "check the arguments of the tool `NAME`")
+			flags.StringVar(&v.listing, "listing", "", "find the tool in `LISTING`, not among the library's")
 			flags.BoolVar(&v.output, "output", false, "check the tool's output instead")
 			flags.BoolVar(&v.repair, "repair", false, "first mend the slips that models make in arguments")
 			flags.StringVar(&v.record, "record", "", "check a record of the kind `NAME`")
@@ -40,10 +47,12 @@ Examples:
 }
 
 type validation struct {
-	tool, record           string
+	tool, record, listing  string
 	output, repair, verify bool
 
-	repairs []repair.Change
+	repairs        []repair.Change
+	unchecked      []string
+	partlyRepaired bool
 }
 
 // A verdict is the result for --format json.
@@ -53,6 +62,7 @@ type verdict struct {
 	Faults    []schema.Fault  `json:"faults"`
 	Truncated bool            `json:"truncated,omitzero"`
 	Repairs   []repair.Change `json:"repairs,omitempty"`
+	Unchecked []string        `json:"unchecked,omitempty"`
 }
 
 func (v *validation) run(c *console, operands []string) error {
@@ -60,7 +70,10 @@ func (v *validation) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	check, err := v.check()
+	if path == source.Stdin && v.listing == source.Stdin {
+		return wrongCall("only one of LISTING and FILE can be standard input")
+	}
+	check, err := v.check(c)
 	if err != nil {
 		return err
 	}
@@ -71,34 +84,42 @@ func (v *validation) run(c *console, operands []string) error {
 	} else if err == nil {
 		data, err = check(data)
 	}
+	if v.partlyRepaired {
+		c.note("the schema is too entangled to read in full, so some values were not repaired")
+	}
 	if refused, ok := errors.AsType[*schema.Error](err); ok {
-		return verdict{Faults: refused.Faults, Truncated: refused.Truncated, Repairs: v.repairs}.print(c)
+		return verdict{Faults: refused.Faults, Truncated: refused.Truncated, Repairs: v.repairs, Unchecked: v.unchecked}.print(c)
 	} else if err != nil {
 		return err
 	}
-	return verdict{Valid: true, Value: data, Repairs: v.repairs}.print(c)
+	return verdict{Valid: true, Value: data, Repairs: v.repairs, Unchecked: v.unchecked}.print(c)
 }
 
 // check returns the check that the flags ask for.
-func (v *validation) check() (check, error) {
+func (v *validation) check(c *console) (check, error) {
 	switch {
 	case (v.tool == "") == (v.record == ""):
 		return nil, wrongCall("give either --tool or --record")
 	case v.record != "" && (v.output || v.repair):
 		return nil, wrongCall("--output and --repair go with --tool")
+	case v.record != "" && v.listing != "":
+		return nil, wrongCall("--listing goes with --tool")
 	case v.tool != "" && v.verify:
 		return nil, wrongCall("--verify goes with --record")
 	case v.output && v.repair:
 		return nil, wrongCall("--repair mends arguments, not outputs")
 	case v.record != "":
 		return v.recordCheck()
+	case v.listing != "":
+		return v.listedCheck(c)
 	}
 	t, err := findTool(v.tool)
 	if err != nil {
 		return nil, err
 	}
 	if v.output {
-		return t.checkCaptured, nil
+		normalize := func(output []byte) ([]byte, error) { return t.NormalizeOutput(output) }
+		return func(data []byte) ([]byte, error) { return checkCaptured(data, normalize, t.checkImages) }, nil
 	}
 	return func(args []byte) ([]byte, error) {
 		if v.repair {
@@ -120,7 +141,7 @@ func (v *validation) recordCheck() (check, error) {
 }
 
 func (v verdict) print(c *console) (err error) {
-	if c.json {
+	if c.format == formatJSON {
 		err = c.printJSON(v)
 	} else {
 		err = v.printText(c)
@@ -134,6 +155,9 @@ func (v verdict) print(c *console) (err error) {
 func (v verdict) printText(c *console) error {
 	for _, change := range v.Repairs {
 		c.note(fmt.Sprintf("repaired %q: %s", change.Path, change.Kind))
+	}
+	for _, what := range v.Unchecked {
+		c.note("not checked: " + what)
 	}
 	if v.Valid {
 		return c.printJSON(v.Value)

@@ -29,6 +29,11 @@ type List struct {
 	ended  bool   // a page has none
 }
 
+// Add appends a descriptor.
+func (l *List) Add(descriptor []byte, origin Origin) {
+	l.JSON, l.Origins = append(l.JSON, descriptor), append(l.Origins, origin)
+}
+
 // An Origin is where a value starts.
 type Origin struct {
 	File   *File
@@ -154,7 +159,7 @@ func (r *reader) element(v jsonfile.Span, o object) error {
 
 func (r *reader) add(l *List, v jsonfile.Span) {
 	r.found = true
-	l.JSON, l.Origins = append(l.JSON, v.JSON), append(l.Origins, Origin{r.file, v.Offset})
+	l.Add(v.JSON, Origin{r.file, v.Offset})
 }
 
 func (r *reader) page(v jsonfile.Span, o object) error {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assetmcp/assetmcp/contracts/schema/diff"
 	"github.com/assetmcp/assetmcp/mcp/listing"
@@ -24,10 +23,14 @@ func (c Change) String() string {
 	return c.Change.String()
 }
 
-// DiffListings is [listing.Diff].
-func DiffListings(before, after *listing.Listing) []Change {
+// DiffListings is [listing.Diff], or [listing.DiffLiteral].
+func DiffListings(before, after *listing.Listing, literal bool) []Change {
+	compare := listing.Diff
+	if literal {
+		compare = listing.DiffLiteral
+	}
 	var changes []Change
-	for _, c := range listing.Diff(before, after) {
+	for _, c := range compare(before, after) {
 		changes = append(changes, Change{Change: c})
 	}
 	return changes
@@ -35,13 +38,17 @@ func DiffListings(before, after *listing.Listing) []Change {
 
 // Diff returns what changed from one export to the next.
 func Diff(before, after *Export) []Change {
-	changes := DiffListings(before.Listing(), after.Listing())
+	return append(DiffListings(before.Listing(), after.Listing(), false), DiffRecords(before, after)...)
+}
+
+// DiffRecords returns what changed in the schemas of the records.
+func DiffRecords(before, after *Export) (changes []Change) {
 	paths := slices.Concat(before.Paths(), after.Paths())
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		if name, ok := strings.CutPrefix(path, schemasDir); ok {
+		if name := (File{Path: path}).SchemaName(); name != "" {
 			for _, c := range diffRecord(before.files[path], after.files[path]) {
-				changes = append(changes, Change{strings.TrimSuffix(name, schemaSuffix), listing.Change{Change: c}})
+				changes = append(changes, Change{name, listing.Change{Change: c}})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ package export
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -120,15 +121,46 @@ func (e *Export) index() ([]byte, error) {
 	return indented(index{format, e.writer, append([]string{}, e.Paths()...)})
 }
 
+// A File is one file of an export.
+type File struct {
+	Path string
+	JSON []byte
+}
+
+// IsTool reports whether f holds a tool's descriptor.
+func (f File) IsTool() bool { return strings.HasPrefix(f.Path, toolsDir) }
+
+// IsTemplate reports whether f holds a resource template.
+func (f File) IsTemplate() bool { return strings.HasPrefix(f.Path, templatesDir) }
+
+// SchemaName returns the name of the record whose schema f holds, or "".
+func (f File) SchemaName() string {
+	if name, ok := strings.CutPrefix(f.Path, schemasDir); ok {
+		return strings.TrimSuffix(name, schemaSuffix)
+	}
+	return ""
+}
+
+// Files yields the files in the order of their paths.
+func (e *Export) Files() iter.Seq[File] {
+	return func(yield func(File) bool) {
+		for _, path := range e.Paths() {
+			if !yield(File{path, e.files[path]}) {
+				return
+			}
+		}
+	}
+}
+
 // Listing returns the tools and templates.
 func (e *Export) Listing() *listing.Listing {
 	l := new(listing.Listing)
-	for _, path := range e.Paths() {
+	for f := range e.Files() {
 		switch {
-		case strings.HasPrefix(path, toolsDir):
-			l.Tools = append(l.Tools, e.files[path])
-		case strings.HasPrefix(path, templatesDir):
-			l.Templates = append(l.Templates, e.files[path])
+		case f.IsTool():
+			l.Tools = append(l.Tools, f.JSON)
+		case f.IsTemplate():
+			l.Templates = append(l.Templates, f.JSON)
 		}
 	}
 	return l

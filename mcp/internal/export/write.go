@@ -8,11 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // Write brings dir up to date and returns what had drifted. It replaces and
 // removes only files that the folder's index lists, and after an error the
-// folder is as it was.
+// folder is as it was. Writers to one folder take turns.
 func (e *Export) Write(dir string) ([]Drift, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
@@ -22,6 +23,11 @@ func (e *Export) Write(dir string) ([]Drift, error) {
 		return nil, err
 	}
 	defer root.Close()
+	unlock, err := lock(root)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	p, err := e.plan(root)
 	if err != nil || len(p.drift) == 0 {
 		return nil, err
@@ -38,6 +44,18 @@ func (e *Export) Write(dir string) ([]Drift, error) {
 		return nil, err
 	}
 	return p.drift, nil
+}
+
+var errLocked = errors.New("another export is writing to this folder")
+
+// lock waits for the folder's turn, but not for a writer that hangs.
+func lock(root *os.Root) (unlock func(), err error) {
+	const patience, pause = 30 * time.Second, 10 * time.Millisecond
+	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+		if unlock, err = tryLock(root); !errors.Is(err, errLocked) || time.Now().After(deadline) {
+			return unlock, err
+		}
+	}
 }
 
 // A move is one rename, inside the folder.

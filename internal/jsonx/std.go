@@ -8,6 +8,8 @@ import (
 )
 
 // The tokenizer's types.
+//
+//nolint:revive // jsontext documents each
 type (
 	Decoder        = jsontext.Decoder
 	Kind           = jsontext.Kind

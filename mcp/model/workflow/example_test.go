@@ -62,7 +62,9 @@ func (s shelf) Read(_ context.Context, ref workflow.Ref, hash contracts.Hash) ([
 func describe(glb []byte, previews, originals review.Images) (workflow.Bundle, error) {
 	now, hash := contracts.TimestampOf(time.Now()), contracts.HashOf(glb)
 	bounds := contracts.Bounds{Min: [3]float64{-0.25, 0, -0.25}, Max: [3]float64{0.25, 0.9, 0.25}}
-	passed := func(check contracts.ID) *workflow.Pass { return &workflow.Pass{Validator: check, Version: "1", At: now} }
+	passed := func(check contracts.ID) *workflow.Pass {
+		return &workflow.Pass{Validator: check, Version: "1", At: now}
+	}
 	b := workflow.Bundle{Model: workflow.Model{
 		ContentHash: hash,
 		Credit:      workflow.Credit{Title: "Oak chair"},

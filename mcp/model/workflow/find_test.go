@@ -122,7 +122,7 @@ func TestACatalogueThatIsDownLeavesTheKeyFree(t *testing.T) {
 		tool, args := h.Resolve(asking("oak chair"))
 		refusal := refused(t, mcp.CodeUnavailable)(h.Try(tool, args))
 		assert.Equal(t, message, refusal.Message)
-		assert.ErrorIs(t, refusal, errDown)
+		assert.ErrorIs(t, refusal.Cause, errDown)
 		offers(t, "oak chair", h.Must(tool, args))
 	}
 }

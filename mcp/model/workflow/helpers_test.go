@@ -41,12 +41,12 @@ func offers(t *testing.T, words string, out model.ResolutionOutput) {
 }
 
 // refused returns a function that expects a refusal with that code.
-func refused(t *testing.T, code mcp.Code) func(model.ResolutionOutput, *mcp.Error) *mcp.Error {
-	return func(_ model.ResolutionOutput, refusal *mcp.Error) *mcp.Error {
+func refused(t *testing.T, code mcp.Code) func(model.ResolutionOutput, *mcp.Error) mcp.Error {
+	return func(_ model.ResolutionOutput, refusal *mcp.Error) mcp.Error {
 		t.Helper()
 		require.NotNil(t, refusal)
 		require.Equal(t, code, refusal.Code, refusal)
-		return refusal
+		return *refusal
 	}
 }
 

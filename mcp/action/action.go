@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -14,47 +13,26 @@ import (
 // A Spec declares all of an action but its types and handler.
 type Spec struct {
 	// Route is the static POST path, which starts with the plugin's namespace.
-	// The rest, joined with hyphens and less a final "index", is the action's id:
-	// /props/price/quote is price-quote, and the tool plugin_props__price_quote.
+	// The other segments, joined with hyphens, are the action's id; a final "index"
+	// is dropped. So /props/price/quote has the id price-quote, and its tool is
+	// plugin_props__price_quote.
 	Route string
 
-	Title, Description string // both needed
-	Gate               Gate   // needed
+	// Title and Description tell people and models what the action does, and Gate
+	// says who may call it. All three are required.
+	Title, Description string
+	Gate               Gate
 
 	// ReadOnly refuses the handler any write, and tells clients so.
 	ReadOnly bool
 
-	// Page names the page of the plugin's UI that opens the action's drafts.
+	// Page, if set, names a page of the plugin's UI. Each MCP call then saves a
+	// draft: a private copy of its result, which that page can open.
 	Page string
 
-	// Connection names the provider at which the caller must have an account.
+	// Connection, if set, names a provider in [Options.Connections]. Only a user
+	// who has connected their account there may call the action.
 	Connection string
-}
-
-// A Gate says who may call an action. Passing it grants no access to data.
-type Gate string
-
-// The gates.
-const (
-	Authenticated Gate = "authenticated" // any user or service
-	Superuser     Gate = "superuser"
-)
-
-func (g Gate) check(caller mcp.Caller) error {
-	if err := authenticate(caller); err != nil {
-		return err
-	}
-	if g == Superuser && !caller.Superuser {
-		return &mcp.Error{Code: mcp.CodePermissionDenied, Message: "Only a superuser may use this action."}
-	}
-	return nil
-}
-
-func authenticate(caller mcp.Caller) error {
-	if !caller.IsUser() && (caller.IsAnonymous() || caller.Kind != mcp.CallerService) {
-		return &mcp.Error{Code: mcp.CodeUnauthenticated, Challenge: &mcp.Challenge{}}
-	}
-	return nil
 }
 
 // Union marks the struct that embeds it as a choice. Its other fields are
@@ -78,7 +56,7 @@ func New[In, Out any](spec Spec, handle Handler[In, Out]) Action { return Action
 // typed is a Handler with its types hidden.
 type typed interface {
 	check() error
-	schemas() (input, output json.RawMessage)
+	shapes() shapes
 	tool(*Set, *endpoint, channel) mcp.Tool
 }
 
@@ -96,6 +74,9 @@ func (h Handler[In, Out]) check() error {
 	return errors.Join(errs...)
 }
 
-func (Handler[In, Out]) schemas() (input, output json.RawMessage) {
-	return shape.Of[In]().JSON(), shape.Of[Out]().JSON()
+// shapes are the schemas of one action.
+type shapes struct{ input, output, result, draft *shape.Schema }
+
+func (Handler[In, Out]) shapes() shapes {
+	return shapes{shape.Of[In](), shape.Of[Out](), shape.Of[result[In, Out]](), shape.Of[draft[In, Out]]()}
 }

@@ -2,13 +2,8 @@ package action
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/assetmcp/assetmcp/contracts"
-	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
 )
@@ -81,44 +76,4 @@ func (b Broker) ReadCells(ctx context.Context, fileID, cellRange string) ([][]st
 	return useFile(ctx, b, fileID, func(ctx context.Context, p connection.Provider, link connection.Link) ([][]string, error) {
 		return p.ReadCells(ctx, link, fileID, cellRange)
 	})
-}
-
-// ProposeWrite changes nothing. It records w for the user to confirm with
-// [Set.ConfirmProposal] within [Lifetime]. With [MaxPerOwner] proposals pending
-// it refuses with RATE_LIMITED.
-func (b Broker) ProposeWrite(ctx context.Context, w connection.Write) (Proposal, error) {
-	return use(ctx, b, func(ctx context.Context, p connection.Provider, link connection.Link) (Proposal, error) {
-		provider := b.call.endpoint.Connection
-		if provider == connection.Google && !isGoogleOperation(w.Operation) {
-			return Proposal{}, &mcp.Error{Code: mcp.CodeInvalidArguments, Message: "The provider has no such operation."}
-		}
-		w, err := schema.Normalize(w) // what is previewed is what is stored
-		if err != nil {
-			return Proposal{}, fmt.Errorf("action: the proposed write is not valid: %w", err)
-		}
-		preview, err := p.Preview(ctx, link, w)
-		if err != nil {
-			return Proposal{}, err
-		}
-		stored, err := insert(ctx, b.call, KindProposal, Quota{PerOwner: MaxPerOwner}, func(r Record) storedProposal {
-			return storedProposal{Connection: link.ID, Fingerprint: preview.Fingerprint, Arguments: w.Arguments, Proposal: Proposal{
-				ID: r.ID, Provider: provider, Operation: w.Operation, ExpiresAt: string(contracts.TimestampOf(r.ExpiresAt)),
-				Title: preview.Title, Target: preview.Target, Content: preview.Content,
-			}}
-		})
-		if errors.Is(err, ErrQuota) {
-			err = &mcp.Error{Code: mcp.CodeRateLimited, Message: "Too many proposals are pending.", Hint: "Ask the user to confirm or cancel some."}
-		}
-		if err != nil {
-			return Proposal{}, err
-		}
-		return stored.Proposal, nil
-	})
-}
-
-func isGoogleOperation(op connection.Operation) bool {
-	return slices.Contains([]connection.Operation{
-		connection.CreateText, connection.UpdateText, connection.RenameFile, connection.TrashFile,
-		connection.CreateSheet, connection.UpdateCells, connection.AppendCells,
-	}, op)
 }

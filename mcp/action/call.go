@@ -3,8 +3,6 @@ package action
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -16,7 +14,7 @@ import (
 // An Actor is a user or a service. It owns the drafts and proposals of its calls.
 type Actor struct {
 	Kind mcp.CallerKind // never empty
-	ID   string
+	ID   string         // the caller's Subject
 }
 
 func actorOf(caller mcp.Caller) Actor {
@@ -38,30 +36,9 @@ type Call struct {
 	deadline time.Time
 	running  context.Context // ends when the handler may no longer act
 
-	mu     sync.Mutex
-	writes int // begun, and not known to have changed nothing
-}
-
-// admit checks the gate and the connection, and starts the call's time.
-func (s *Set) admit(ctx context.Context, caller mcp.Caller, e *endpoint, ch channel) (*Call, error) {
-	if err := e.Gate.check(caller); err != nil {
-		return nil, err
-	}
-	c := &Call{set: s, endpoint: e, channel: ch, caller: caller, deadline: time.Now().Add(Timeout)}
-	if e.Connection == "" {
-		return c, nil
-	}
-	if !caller.IsUser() || !e.may(ConnectionPermission(e.Connection)) {
-		return nil, notConnected()
-	}
-	ctx, cancel := context.WithDeadline(ctx, c.deadline)
-	defer cancel()
-	id, err := await(ctx, func() (string, error) { return s.opts.Connections[e.Connection].Active(ctx, caller.Subject) })
-	if err == nil && id == "" {
-		err = notConnected()
-	}
-	c.link = connection.Link{User: caller.Subject, ID: id}
-	return c, err
+	mu        sync.Mutex
+	writes    int      // begun, and not known to have changed nothing
+	proposals []string // the ids of those that it has stored
 }
 
 // Actor returns who is calling.
@@ -80,38 +57,48 @@ func (c *Call) Items() *items.Service {
 	})
 }
 
-// BeginWrite is for a handler that changes anything outside [Call.Items], which
-// does this itself. If it returns an error the handler must not write. Otherwise
-// a later failure of the call is OUTCOME_UNKNOWN, so that no client retries blindly.
+// BeginWrite says that the handler is about to change something. If it returns an
+// error, the handler must not write. Otherwise a later failure of the call is
+// OUTCOME_UNKNOWN, so that no client retries blindly. Writes through [Call.Items]
+// call it themselves.
 func (c *Call) BeginWrite() error {
 	if c.endpoint.ReadOnly {
 		return &mcp.Error{Code: mcp.CodePermissionDenied, Message: "This action is read-only."}
 	}
-	// Under the lock, a write is either refused or seen by explain.
+	return c.whileRunning(func() { c.writes++ })
+}
+
+// whileRunning notes something that the handler does, unless its time is over.
+// Thanks to the lock, finish sees all that was not refused.
+func (c *Call) whileRunning(note func()) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if isOver(c.running) {
 		return timedOut(c.running)
 	}
-	c.writes++
+	note()
 	return nil
 }
 
-// explain returns refusal as the client should hear it, given what the call
-// has written. c is nil if the call was not admitted.
-func (c *Call) explain(refusal *mcp.Error) error {
+// finish withdraws the proposals of a refused call, and returns refusal as the
+// client should hear it, given what the call has written. c is nil if the call
+// was not admitted.
+func (c *Call) finish(ctx context.Context, refusal *mcp.Error) error {
 	if c == nil || refusal == nil {
 		return nil
 	}
 	c.mu.Lock()
-	wrote := c.writes > 0
+	wrote, proposals := c.writes > 0, c.proposals
 	c.mu.Unlock()
 	if refusal.Code == mcp.CodeUnknownTool { // a handler cannot disown its tool
 		refusal = &mcp.Error{Code: mcp.CodeUnavailable, Cause: refusal}
 	}
+	if err := c.set.withdraw(ctx, proposals); err != nil {
+		refusal.Cause = errors.Join(refusal.Cause, err)
+	}
 	switch {
 	case wrote && refusal.IsFailure():
-		return &mcp.Error{Code: mcp.CodeOutcomeUnknown, Message: "The action failed after it had begun to write.", Hint: hintLook, Cause: refusal.Cause}
+		return outcomeUnknown("The action failed after it had begun to write.", refusal)
 	case wrote: // its own advice may be to call again, which would write twice
 		refusal.Hint, refusal.RetryAfter = "The action had already written, and that was not undone. "+hintLook, 0
 	}
@@ -129,48 +116,6 @@ func during[T any](ctx context.Context, c *Call, op func(context.Context) (T, er
 	defer cancel()
 	defer context.AfterFunc(c.running, cancel)()
 	return op(ctx)
-}
-
-// await runs op on another goroutine, and waits no longer than ctx lasts.
-// A panic becomes an error.
-func await[T any](ctx context.Context, op func() (T, error)) (T, error) {
-	var zero T
-	if isOver(ctx) {
-		return zero, timedOut(ctx)
-	}
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		err := errors.New("the goroutine exited")
-		defer func() {
-			if v := recover(); v != nil {
-				err = fmt.Errorf("panic: %v\n%s", v, debug.Stack())
-			}
-			done <- err
-		}()
-		value, err = op()
-	}()
-	select {
-	case err := <-done:
-		// An op that heeds ctx may be the first to notice its end.
-		if err == nil || !isOver(ctx) {
-			return value, err
-		}
-	case <-ctx.Done():
-	}
-	return zero, timedOut(ctx)
-}
-
-// awaitError is await for an op with no result.
-func awaitError(ctx context.Context, op func() error) error {
-	_, err := await(ctx, func() (struct{}, error) { return struct{}{}, op() })
-	return err
-}
-
-// isOver does not wait for the timer of a deadline that has passed.
-func isOver(ctx context.Context) bool {
-	deadline, ok := ctx.Deadline()
-	return ctx.Err() != nil || ok && !time.Now().Before(deadline)
 }
 
 // callItems is the host's store for as long as one handler may act.

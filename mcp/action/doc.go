@@ -10,9 +10,13 @@
 //	reg, err := mcp.NewRegistry(nil, actions.Tools())       // MCP
 //	answer := actions.Post(ctx, caller, r.URL.Path, r.Body) // HTTP
 //
-// Both channels take the same steps: authenticate, find the action, check its
-// gate and connection, parse the input, run the handler, check its output and
-// the size. An MCP call of an action with a page then saves a draft for that page.
+// A call takes the same steps over either: authenticate, find the action, check
+// that the caller may use it, parse the input, run the handler, and check the
+// output and its size. [Set.OpenAPI] describes the routes to a front end.
+//
+// Actions are meant for what a host's own pages offer too, so their types are
+// limited to what a form can show. For a tool that only agents call, or one with
+// optional arguments, use [mcp.ToolFunc].
 //
 // # Types
 //
@@ -34,9 +38,16 @@
 //
 // # Handlers
 //
-// A handler is trusted code. Its [Call] gives it the actor, the guarded items
-// and, if declared, a personal connection, but nothing of the transport. It
-// refuses with an [*mcp.Error]; any other error or a panic reaches the client
-// in fixed words. Middleware is a function from one [Handler] to another, and so
-// runs in both channels.
+// A handler is trusted code. Its [Call] tells it who is calling, and gives it the
+// host's data within that caller's rights (package items). It sees nothing of the
+// transport. It refuses with an [*mcp.Error]; any other error or a panic reaches
+// the client in fixed words. Middleware is a function from one [Handler] to
+// another, and so runs for both MCP and HTTP.
+//
+// # Drafts and proposals
+//
+// A draft is a private copy of one result, which an agent can offer to open on a
+// page of the host; see [Spec.Page]. A proposal is a write to the user's account at
+// another service, which is sent only when the user confirms it; see
+// [Broker.ProposeWrite]. Both are kept in a [Store] for a short time.
 package action

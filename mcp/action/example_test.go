@@ -2,19 +2,22 @@ package action_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/assetmcp/assetmcp/contracts"
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/action/actiontest"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 func Example() {
@@ -95,8 +98,43 @@ func ExampleSet_Post() {
 	// Output: 200 {"data":{"namespace":"props","actionId":"ping","input":{},"output":{}}}
 }
 
+func ExampleSet_OpenAPI() {
+	actions, err := action.NewSet(nil, routed("props", "/props/ping"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	document := actions.OpenAPI(&action.OpenAPIOptions{Title: "Props", Server: "https://props.example.com/api"})
+
+	var api struct{ Paths map[string]json.RawMessage }
+	if err := json.Unmarshal(document, &api); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(slices.Sorted(maps.Keys(api.Paths)))
+	// Output: [/props/ping]
+}
+
+// A token that lacks the write scope can use only the read-only actions.
+func ExampleOptions() {
+	actions, err := action.NewSet(&action.Options{
+		Store:      new(action.MemoryStore),
+		WriteScope: "props:write",
+		Timeout:    30 * time.Second,
+		MaxDrafts:  10_000,
+	}, routed("props", "/props/restock"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, scopes := range [][]string{nil, {"props:write"}} {
+		caller := mcp.Caller{Subject: "ada", Superuser: true, Scopes: scopes}
+		fmt.Println(actions.Post(context.Background(), caller, "/props/restock", http.NoBody).Status)
+	}
+	// Output:
+	// 403
+	// 200
+}
+
 func ExampleBroker_ProposeWrite() {
-	drive := &mcptest.ActionProvider{Links: map[string]string{"ada": "link-1"}}
+	drive := &actiontest.Provider{Links: map[string]string{"ada": "link-1"}}
 	var proposal action.Proposal
 	trash := action.New(action.Spec{
 		Route: "/notes/trash", Title: "Trash the notes.", Description: "Proposes to trash the notes file.",
@@ -106,7 +144,7 @@ func ExampleBroker_ProposeWrite() {
 		return proposal, err
 	})
 	actions, err := action.NewSet(
-		&action.Options{Store: new(mcptest.ActionStore), Connections: map[string]connection.Provider{connection.Google: drive}},
+		&action.Options{Store: new(action.MemoryStore), Connections: map[string]connection.Provider{connection.Google: drive}},
 		action.Plugin{Namespace: "notes", Approved: []action.Permission{action.ConnectionPermission(connection.Google)}, Actions: []action.Action{trash}},
 	)
 	if err != nil {

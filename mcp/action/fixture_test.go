@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assetmcp/assetmcp/internal/suite"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/action/actiontest"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
 	"github.com/assetmcp/assetmcp/mcp/action/items"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 var (
@@ -68,10 +69,10 @@ func props(actions ...action.Action) action.Plugin {
 // A host serves one plugin from memory.
 type host struct {
 	t        *testing.T
-	clock    mcptest.Clock
-	store    mcptest.ActionStore
-	items    mcptest.ActionItems
-	provider mcptest.ActionProvider
+	clock    suite.Clock
+	store    action.MemoryStore
+	items    actiontest.Items
+	provider actiontest.Provider
 	opts     action.Options
 	set      *action.Set
 	reg      *mcp.Registry

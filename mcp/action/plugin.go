@@ -15,7 +15,7 @@ type Plugin struct {
 	// "api" and "asmblyr" are reserved.
 	Namespace string
 
-	HasUI    bool         // it has pages
+	HasUI    bool         // the plugin has pages, which an action can name in Spec.Page
 	Approved []Permission // what the host's operator lets it do
 	Actions  []Action
 }
@@ -40,8 +40,8 @@ type Schemas struct {
 	Output json.RawMessage `json:"outputSchema"`
 }
 
-// Schemas returns those of each action, or the mistakes in the plugin. It needs
-// no host, and so suits a plugin's own CI.
+// Schemas returns the schemas of each action, or an error that lists the mistakes
+// in the plugin. It needs no host, and so suits a plugin's own CI.
 func (p Plugin) Schemas() ([]Schemas, error) {
 	endpoints, err := p.endpoints()
 	if err != nil {
@@ -49,8 +49,8 @@ func (p Plugin) Schemas() ([]Schemas, error) {
 	}
 	all := make([]Schemas, len(endpoints))
 	for i, e := range endpoints {
-		all[i].ID = e.id
-		all[i].Input, all[i].Output = e.typed.schemas()
+		shapes := e.typed.shapes()
+		all[i] = Schemas{e.id, shapes.input.JSON(), shapes.output.JSON()}
 	}
 	return all, nil
 }

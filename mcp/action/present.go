@@ -24,7 +24,7 @@ type turnKey struct{}
 
 // WithTurn marks the calls made with the returned context as one turn of an
 // assistant. A draft can be presented only in the turn that made it. MCP itself
-// has no turns: for a host that marks none, all calls are of the same one.
+// has no turns, so if a host marks none, all its calls count as one turn.
 func WithTurn(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, turnKey{}, id)
 }
@@ -61,25 +61,11 @@ func (s *Set) presentTool() mcp.Tool {
 	return mcp.NewTool(presentContract(), mcp.Steps[mcp.Caller, presentInput, presentOutput]{Access: s.admitToAny, Handle: s.present})
 }
 
-// admitToAny admits a caller who may use some action.
-func (s *Set) admitToAny(ctx context.Context, caller mcp.Caller) (_ mcp.Caller, refusal error) {
-	for _, e := range s.endpoints {
-		_, err := s.admit(ctx, caller, e, overMCP)
-		if err == nil {
-			return caller, nil
-		}
-		if refusal == nil || mcp.Refusal(err).IsFailure() {
-			refusal = err
-		}
-	}
-	return caller, refusal
-}
-
 func (s *Set) present(ctx context.Context, caller mcp.Caller, in presentInput) (presentOutput, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
-	d, err := s.openDraft(ctx, caller, in.ResultID, func(stored storedDraft) bool { return stored.Turn == turnOf(ctx) })
-	if errors.Is(err, ErrNoRecord) || err != nil && mcp.Refusal(err).Code == mcp.CodeUnknownTool {
+	stored, err := s.openDraft(ctx, caller, in.ResultID, func(stored rawDraft) bool { return stored.Turn == turnOf(ctx) })
+	if errors.Is(err, ErrNoRecord) || hasCode(err, mcp.CodeUnknownTool) {
 		err = &mcp.Error{Code: mcp.CodeInvalidArguments, Faults: []schema.Fault{{
 			Path: "/resultId", Code: schema.CodeMismatch, Rule: "must be the draftId of a live draft that the caller made in this turn",
 		}}}
@@ -91,6 +77,7 @@ func (s *Set) present(ctx context.Context, caller mcp.Caller, in presentInput) (
 		if s.opts.Present == nil { // the draft is from a replica that still has the page
 			return errors.New("action: there is no Options.Present")
 		}
+		d := stored.Draft
 		return s.opts.Present(ctx, caller, Card{d.DraftID, d.Namespace, d.Title, contracts.Timestamp(d.ExpiresAt)})
 	})
 }

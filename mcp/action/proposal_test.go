@@ -190,6 +190,7 @@ func TestChangedTargetFailsTheProposal(t *testing.T) {
 	id := h.propose()
 	h.provider.Files["notes"] = "edited"
 	assert.Contains(t, h.confirm(ada, id).is(t, 409, mcp.CodeConflict).at("faults"), `"code":"connection_target_changed"`)
+	assert.Equal(t, action.CodeTargetChanged, h.lastEvent().Faults[0].Code)
 	assert.Equal(t, "failed", h.state(id))
 	h.confirm(ada, id).is(t, 404, mcp.CodeNotFound)
 	assert.Empty(t, h.provider.Sent())
@@ -220,6 +221,8 @@ func (p faultyProvider) Send(context.Context, connection.Link, connection.Write,
 	return p.fault()
 }
 
+func refuses(code mcp.Code) func() error { return func() error { return &mcp.Error{Code: code} } }
+
 func TestProviderFaults(t *testing.T) {
 	fails := func() error { return errors.New(secret) }
 	hangs := func() error { time.Sleep(time.Hour); return nil }
@@ -230,13 +233,18 @@ func TestProviderFaults(t *testing.T) {
 		code   mcp.Code
 		state  string
 	}{
-		"look-up fails": {"active", fails, 500, mcp.CodeUnavailable, "pending"},
-		"preview fails": {"preview", fails, 500, mcp.CodeUnavailable, "failed"},
-		"preview hangs": {"preview", hangs, 504, mcp.CodeUnavailable, "failed"},
-		"send fails":    {"send", fails, 500, mcp.CodeOutcomeUnknown, "uncertain"},
-		"send refuses":  {"send", func() error { return &mcp.Error{Code: mcp.CodeNotFound} }, 500, mcp.CodeOutcomeUnknown, "uncertain"},
-		"send panics":   {"send", func() error { panic(secret) }, 500, mcp.CodeOutcomeUnknown, "uncertain"},
-		"send hangs":    {"send", hangs, 504, mcp.CodeOutcomeUnknown, "uncertain"},
+		"look-up fails":        {"active", fails, 500, mcp.CodeUnavailable, "pending"},
+		"preview fails":        {"preview", fails, 500, mcp.CodeUnavailable, "pending"},
+		"preview panics":       {"preview", func() error { panic(secret) }, 500, mcp.CodeUnavailable, "pending"},
+		"preview is throttled": {"preview", refuses(mcp.CodeRateLimited), 429, mcp.CodeRateLimited, "pending"},
+		"preview is denied":    {"preview", refuses(mcp.CodePermissionDenied), 403, mcp.CodePermissionDenied, "pending"},
+		"preview is in doubt":  {"preview", refuses(mcp.CodeOutcomeUnknown), 500, mcp.CodeUnavailable, "pending"},
+		"target is gone":       {"preview", refuses(mcp.CodeNotFound), 404, mcp.CodeNotFound, "failed"},
+		"preview hangs":        {"preview", hangs, 504, mcp.CodeUnavailable, "pending"},
+		"send fails":           {"send", fails, 500, mcp.CodeOutcomeUnknown, "uncertain"},
+		"send refuses":         {"send", refuses(mcp.CodeNotFound), 500, mcp.CodeOutcomeUnknown, "uncertain"},
+		"send panics":          {"send", func() error { panic(secret) }, 500, mcp.CodeOutcomeUnknown, "uncertain"},
+		"send hangs":           {"send", hangs, 504, mcp.CodeOutcomeUnknown, "uncertain"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -253,14 +261,6 @@ func TestProviderFaults(t *testing.T) {
 			})
 		})
 	}
-}
-
-func TestListingFailsWhenTheConnectionCannotBeChecked(t *testing.T) {
-	h := newHost(t)
-	h.opts.Connections[connection.Google] = faultyProvider{step: "active", fault: func() error { return errors.New(secret) }}
-	h.serve(props(proposing(trashNotes, withGoogle)))
-	_, err := h.reg.List(t.Context(), ada)
-	assert.Equal(t, 500, action.Status(mcp.Refusal(err)))
 }
 
 // lastMoment is a context whose deadline passes as a preview returns, and whose
@@ -283,12 +283,12 @@ func (m *lastMoment) Preview(ctx context.Context, link connection.Link, w connec
 	return m.Provider.Preview(ctx, link, w)
 }
 
-func TestProposalOutOfTimeBeforeSendingHasFailed(t *testing.T) {
+func TestProposalOutOfTimeBeforeSendingStaysPending(t *testing.T) {
 	h := newHost(t, proposing(trashNotes, withGoogle))
 	id, moment := h.propose(), &lastMoment{Context: t.Context(), Provider: &h.provider}
 	h.opts.Connections[connection.Google] = moment
 	h.serve(props())
 	replyOf(h.set.ConfirmProposal(moment, ada, id)).is(t, 504, mcp.CodeUnavailable)
-	assert.Equal(t, "failed", h.state(id))
+	assert.Equal(t, "pending", h.state(id))
 	assert.Empty(t, h.provider.Sent())
 }

@@ -3,6 +3,9 @@ package action_test
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
+	"net"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -163,6 +166,58 @@ func TestRefusedTypes(t *testing.T) {
 	}
 	assert.ErrorContains(t, mistake[struct{ Top tree }](), `action "/props/x": input: struct{…}.Top: `+
 		`action_test.tree.Kids: action_test.tree contains itself; refer to the inner value by an id`)
+}
+
+// A uuid is declared as the usual packages declare theirs.
+type uuid [16]byte
+
+func (uuid) MarshalText() ([]byte, error) { return nil, nil }
+func (*uuid) UnmarshalText([]byte) error  { return nil }
+
+func TestEverydayGoIsLeftToToolFunc(t *testing.T) {
+	for cure, errs := range map[string][]error{
+		"use a string": {
+			mistake[field[uuid]](), mistake[field[*uuid]](), mistake[field[[]uuid]](), mistake[field[[16]byte]](), mistake[field[[]byte]](),
+			mistake[field[time.Time]](), mistake[field[net.IP]](), mistake[field[netip.Addr]](), mistake[field[slog.Level]](),
+		},
+		"use a concrete type": {mistake[field[any]]()},
+		"use a struct":        {mistake[field[map[string]any]]()},
+		"by an id":            {mistake[tree]()},
+		"use a pointer": {mistake[struct {
+			A schema.Optional[int] `json:"a,omitzero"`
+		}](), mistake[struct {
+			A *int `json:"a,omitempty"`
+		}]()},
+		"check the items in the handler": {mistake[enumOnSlice]()},
+		"no such tag": {mistake[struct {
+			A string `format:"uuid"`
+		}](), mistake[struct {
+			A string `examples:"a"`
+		}](), mistake[struct {
+			A string `deprecated:"true"`
+		}](), mistake[struct {
+			A float64 `exclusiveMinimum:"0"`
+		}](), mistake[struct {
+			A float64 `exclusiveMaximum:"1"`
+		}](), mistake[struct {
+			A string `jsonschema:"A name."`
+		}](), mistake[struct {
+			A string `db:"a"`
+		}]()},
+		"give the field a name": {mistake[struct {
+			text `yaml:",inline"`
+		}]()},
+	} {
+		for i, err := range errs {
+			assert.ErrorContains(t, err, cure, "case %d", i)
+			assert.ErrorContains(t, err, "mcp.ToolFunc", "%s, case %d", cure, i)
+		}
+	}
+	assert.ErrorContains(t, mistake[field[schema.Optional[int]]](), "use a pointer")
+	for _, err := range []error{mistake[field[[]error]](), mistake[field[map[string]chan int]](), mistake[misspelt](), mistake[[]text]()} {
+		require.Error(t, err)
+		assert.NotContains(t, err.Error(), "ToolFunc", "it would refuse this too")
+	}
 }
 
 type (

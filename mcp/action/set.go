@@ -1,72 +1,38 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/assetmcp/assetmcp/mcp"
-	"github.com/assetmcp/assetmcp/mcp/action/connection"
-	"github.com/assetmcp/assetmcp/mcp/action/items"
-	"github.com/assetmcp/assetmcp/mcp/internal/uuid"
 )
 
-// Options are the host's part of a [Set]. Nil options mean the zero value, which
-// serves actions that have no page, connection or items.
-type Options struct {
-	// Store keeps drafts and proposals. A page or a connection needs it.
-	Store Store
-
-	// Present shows the caller a card that opens a draft when clicked, and must
-	// not open it by itself. A page needs it.
-	Present func(ctx context.Context, caller mcp.Caller, card Card) error
-
-	// Items holds the host's collections. A plugin approved for items needs it.
-	Items items.Store
-
-	// Connections holds a provider for each name that an action declares.
-	Connections map[string]connection.Provider
-
-	// Observe hears of every HTTP request once, with the cause of a failure.
-	// The event's Method is that of the Set, such as "Post". MCP calls go to the
-	// registry's observer.
-	Observe func(context.Context, mcp.Event)
-
-	// Now dates drafts and proposals. The default is [time.Now].
-	Now func() time.Time
-
-	// NewID returns a UUID in lower case. The default is a random one.
-	NewID func() string
-}
-
-// A Set is all the actions of a host. It never changes, and is safe for
-// concurrent use.
+// A Set is all the actions of a host. It is safe for concurrent use.
 type Set struct {
 	opts      Options
 	endpoints []*endpoint
 	routes    map[string]*endpoint
 	web       *mcp.Registry // the same steps, for the HTTP channel
+
+	// proposed has a stub of each proposal made here, so that MaxProposalsKept
+	// holds in this process even if the store ignores Quota.KeptPerOwner.
+	proposed MemoryStore
 }
 
-// NewSet checks the plugins and returns their set. Its error has a mistake of
-// every action that is wrong.
+// NewSet checks the options and the plugins, and returns their set. Its error
+// names the first mistake in each action that has one.
 func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
-	s := &Set{routes: map[string]*endpoint{}}
-	if opts != nil {
-		s.opts = *opts
-		s.opts.Connections = maps.Clone(opts.Connections)
+	s := &Set{
+		opts:     cmp.Or(opts, &Options{}).withDefaults(),
+		routes:   map[string]*endpoint{},
+		proposed: MemoryStore{MaxBytes: math.MaxInt},
 	}
-	if s.opts.Now == nil {
-		s.opts.Now = time.Now
-	}
-	if s.opts.NewID == nil {
-		s.opts.NewID = uuid.Random[string]
-	}
-	var errs []error
+	errs := []error{s.opts.check()}
 	for i, p := range plugins {
 		if slices.ContainsFunc(plugins[:i], func(other Plugin) bool { return other.Namespace == p.Namespace }) {
 			errs = append(errs, fmt.Errorf("action: plugin %q: another plugin has that namespace", p.Namespace))
@@ -86,7 +52,7 @@ func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
 	}
 	err := errors.Join(errs...)
 	if err == nil {
-		s.web, err = mcp.NewRegistry(nil, mcp.Family{Tools: s.tools(overHTTP)})
+		s.web, err = mcp.NewRegistry(s.webOptions(), mcp.Family{Tools: s.tools(overHTTP)})
 	}
 	if err != nil {
 		return nil, err
@@ -94,19 +60,15 @@ func NewSet(opts *Options, plugins ...Plugin) (*Set, error) {
 	return s, nil
 }
 
-// missing names an option that e needs and o lacks.
-func (o *Options) missing(e *endpoint) string {
-	switch {
-	case o.Store == nil && (e.Page != "" || e.Connection != ""):
-		return "Store"
-	case o.Present == nil && e.Page != "":
-		return "Present"
-	case o.Items == nil && (e.may(ItemsRead) || e.may(ItemsWrite)):
-		return "Items"
-	case e.Connection != "" && o.Connections[e.Connection] == nil:
-		return fmt.Sprintf("Connections[%q]", e.Connection)
+func (s *Set) webOptions() *mcp.Options {
+	opts := &mcp.Options{Now: s.opts.Now}
+	if s.opts.Observe != nil {
+		opts.Observe = func(ctx context.Context, event mcp.Event) {
+			event.Method = "Post"
+			s.opts.Observe(ctx, event)
+		}
 	}
-	return ""
+	return opts
 }
 
 // Tools returns the actions, and present_plugin_result beside them, for

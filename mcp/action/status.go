@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -35,25 +36,46 @@ func Status(refusal *mcp.Error) int {
 	case mcp.CodeRateLimited:
 		return 429
 	}
-	if cause, ok := errors.AsType[*statusError](refusal.Cause); ok {
-		return cause.status
+	switch {
+	case errors.Is(refusal, errNoDraft):
+		return 404
+	case errors.Is(refusal, errTooLarge):
+		return 422
+	case errors.Is(refusal, errTooManyDrafts):
+		return 429
+	case errors.Is(refusal, errTimedOut):
+		return 504
 	}
 	return 500
 }
 
-// A statusError is the cause of a failure whose status is not 500. Failures
-// share two codes, so the code cannot carry it.
-type statusError struct {
-	status int
-	error
-}
+// The failures that have a status of their own. They share one code, and
+// [mcp.Error.Is] tells them apart by their messages.
+var (
+	errNoDraft       = &mcp.Error{Code: mcp.CodeUnavailable, Message: "There is no such draft."}
+	errTooLarge      = &mcp.Error{Code: mcp.CodeUnavailable, Message: fmt.Sprintf("The input and output together exceed %d bytes.", MaxResult)}
+	errTooManyDrafts = &mcp.Error{Code: mcp.CodeUnavailable, Message: "There are too many drafts."}
+	errTimedOut      = &mcp.Error{Code: mcp.CodeUnavailable, Message: "The call ran out of time or was cancelled."}
+)
 
-func (e *statusError) Unwrap() error { return e.error }
-
-func failure(status int, message, hint string, cause error) error {
-	return &mcp.Error{Code: mcp.CodeUnavailable, Message: message, Hint: hint, Cause: &statusError{status, cmp.Or(cause, errors.New(message))}}
+// failure returns one occurrence of such a failure.
+func failure(kind *mcp.Error, hint string, cause error) error {
+	return &mcp.Error{Code: kind.Code, Message: kind.Message, Hint: hint, Cause: cause}
 }
 
 func timedOut(ctx context.Context) error {
-	return failure(504, "The call ran out of time or was cancelled.", "", cmp.Or(ctx.Err(), context.DeadlineExceeded))
+	return failure(errTimedOut, "", cmp.Or(ctx.Err(), context.DeadlineExceeded))
+}
+
+// outcomeUnknown returns the answer to a cause that came after writing had begun.
+func outcomeUnknown(message string, cause error) error {
+	if refusal, ok := errors.AsType[*mcp.Error](cause); ok && refusal.Unwrap() != nil {
+		cause = fmt.Errorf("%w: %w", cause, refusal.Cause) // a refusal's own text leaves its cause out
+	}
+	return &mcp.Error{Code: mcp.CodeOutcomeUnknown, Message: message, Hint: hintLook, Cause: cause}
+}
+
+// hasCode reports whether a client would hear of err under one of the codes.
+func hasCode(err error, codes ...mcp.Code) bool {
+	return err != nil && slices.Contains(codes, mcp.Refusal(err).Code)
 }

@@ -14,12 +14,14 @@ import (
 // A Store keeps drafts and proposals. All replicas of a host must share it, and
 // it should outlive them. It reads no clock, and may drop a record once an
 // Insert has been given a time at or after the record's expiry.
-// mcptest.TestActionStore checks an implementation.
+// Package actiontest checks an implementation.
+//
+// This interface will never gain a method. It grows only by optional interfaces.
 type Store interface {
 	// Insert adds r, whose id is new, unless that would exceed the quota: then
 	// it returns [ErrQuota] and evicts nothing. The quota counts the records of
-	// r's kind that are [Pending] and expire after now. Counting and adding are
-	// one atomic step, which happens only while ctx lasts.
+	// r's kind that expire after now. Counting and adding are one atomic step,
+	// which happens only while ctx lasts.
 	Insert(ctx context.Context, r Record, quota Quota, now time.Time) error
 
 	// Get returns the record, expired or not, or [ErrNoRecord].
@@ -36,7 +38,8 @@ var (
 	ErrNoRecord = errors.New("action: there is no such record")
 )
 
-// A Record is a draft or a proposal as it is stored.
+// A Record is a draft or a proposal as it is stored. Confirming a proposal adds
+// one more record of [KindProposal], owned by a made-up service, as a lock.
 type Record struct {
 	Kind      RecordKind
 	ID        string // a UUID in lower case
@@ -58,57 +61,55 @@ const (
 // A State is how far a proposal has come. A draft is always Pending.
 type State string
 
-// The states. Only Pending and Executing lead on to others.
+// The states.
 const (
-	Pending   State = "pending"
-	Cancelled State = "cancelled"
-	Executing State = "executing" // if it stays so, the host stopped, and the outcome is unknown
-	Succeeded State = "succeeded"
-	Failed    State = "failed"    // nothing was sent
-	Uncertain State = "uncertain" // sending began and did not end well
+	Pending   State = "pending"   // it waits for its owner
+	Cancelled State = "cancelled" // its owner withdrew it, or the call that made it was refused
+	Executing State = "executing" // it is being sent; if it stays so, the host stopped and the outcome is unknown
+	Succeeded State = "succeeded" // it was sent, once
+	Failed    State = "failed"    // it was not sent, because its target has changed or gone
+	Uncertain State = "uncertain" // sending began, and the provider has not reported success
 )
 
-// A Quota bounds the live, pending records of one kind. Zero means no limit.
-type Quota struct{ PerOwner, Total int }
+// A Quota limits the unexpired records of one kind. Zero means no limit.
+type Quota struct {
+	PerOwner int // one owner's records that are Pending
+	Total    int // all owners' records that are Pending
 
-// Limits on drafts and proposals.
-const (
-	Lifetime    = 20 * time.Minute
-	MaxPerOwner = 32  // live drafts, and apart from them pending proposals
-	MaxDrafts   = 256 // live, of all owners
-)
+	// KeptPerOwner limits one owner's records in any state. A store may ignore it;
+	// each process of the host then applies it to the records that it has made.
+	KeptPerOwner int
+}
 
-// insert stores a new record of the caller's. content makes its data.
-func insert[T any](ctx context.Context, c *Call, kind RecordKind, quota Quota, content func(Record) T) (stored T, err error) {
-	now := c.set.opts.Now()
-	r := Record{Kind: kind, ID: c.set.opts.NewID(), Owner: c.Actor(), State: Pending, ExpiresAt: now.Add(Lifetime).UTC().Truncate(time.Millisecond)}
+// newRecord returns a pending record of the caller's, whose data is what content returns.
+func newRecord[T any](c *Call, kind RecordKind, now time.Time, content func(Record) T) (r Record, stored T, err error) {
+	opts := &c.set.opts
+	r = Record{Kind: kind, ID: opts.NewID(), Owner: c.Actor(), State: Pending, ExpiresAt: now.Add(opts.Lifetime).UTC().Truncate(time.Millisecond)}
 	if !isUUID(r.ID) {
-		return stored, errors.New("action: Options.NewID must return a UUID in lower case")
+		return r, stored, errors.New("action: Options.NewID must return a UUID in lower case")
 	}
 	stored = content(r)
-	if r.Data, err = schema.Marshal(stored); err != nil {
-		return stored, err
-	}
-	return stored, awaitError(ctx, func() error { return c.set.opts.Store.Insert(ctx, r, quota, now) })
+	r.Data, err = schema.Marshal(stored)
+	return r, stored, err
 }
 
 // load returns a live record of the caller's with its data decoded. For any
 // other id, well-formed or not, it returns ErrNoRecord.
-func load[T any](ctx context.Context, s *Set, caller mcp.Caller, kind RecordKind, id string) (stored T, state State, err error) {
+func load[T any](ctx context.Context, s *Set, caller mcp.Caller, kind RecordKind, id string) (stored T, _ Record, err error) {
 	if !isUUID(id) || s.opts.Store == nil {
-		return stored, "", ErrNoRecord
+		return stored, Record{}, ErrNoRecord
 	}
 	r, err := await(ctx, func() (Record, error) { return s.opts.Store.Get(ctx, kind, id) })
 	if err != nil {
-		return stored, "", err
+		return stored, Record{}, err
 	}
 	if r.Owner != actorOf(caller) || !s.opts.Now().Before(r.ExpiresAt) {
-		return stored, "", ErrNoRecord
+		return stored, Record{}, ErrNoRecord
 	}
 	if stored, err = schema.Parse[T](r.Data); err != nil {
-		return stored, "", fmt.Errorf("action: a stored %s is damaged, or from a later release: %w", kind, err)
+		return stored, Record{}, fmt.Errorf("action: a stored %s is damaged, or from a later release: %w", kind, err)
 	}
-	return stored, r.State, nil
+	return stored, r, nil
 }
 
 func isUUID(id string) bool {

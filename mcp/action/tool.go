@@ -2,20 +2,16 @@ package action
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"time"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
-	"github.com/assetmcp/assetmcp/mcp/action/internal/shape"
 )
 
-// Limits on a call, in both channels.
+// Limits on the size of a call, over both MCP and HTTP.
 const (
-	Timeout   = 10 * time.Second // a caller's context may end it sooner
-	MaxInput  = 16_000           // bytes, as sent
-	MaxResult = 48_000           // bytes of {"input":…,"output":…}, as compact JSON
+	MaxInput  = 16_000 // bytes, as sent
+	MaxResult = 48_000 // bytes of {"input":…,"output":…}, as compact JSON
 )
 
 type channel bool
@@ -48,17 +44,17 @@ type answer[In, Out any] struct {
 func (h Handler[In, Out]) tool(s *Set, e *endpoint, ch channel) mcp.Tool {
 	contract := mcp.Contract[In, answer[In, Out]]{Descriptor: e.descriptor(), MaxArguments: MaxInput}
 	if ch == overMCP {
-		output := shape.Of[answer[In, Out]]()
+		shapes := h.shapes()
 		if e.Page != "" {
-			output.Add("prepared", shape.Of[draft[In, Out]]())
+			shapes.result.Add("prepared", shapes.draft)
 		}
-		contract.Descriptor.InputSchema, contract.Descriptor.OutputSchema = shape.Of[In]().JSON(), output.JSON()
+		contract.Descriptor.InputSchema, contract.Descriptor.OutputSchema = shapes.input.JSON(), shapes.result.JSON()
 	}
 	return mcp.NewTool(contract, mcp.Steps[*Call, In, answer[In, Out]]{
 		Access: func(ctx context.Context, caller mcp.Caller) (*Call, error) { return s.admit(ctx, caller, e, ch) },
 		Around: complete[In, Out],
 		Handle: h.handle,
-		Finish: func(_ context.Context, c *Call, refusal *mcp.Error) error { return c.explain(refusal) },
+		Finish: func(ctx context.Context, c *Call, refusal *mcp.Error) error { return c.finish(ctx, refusal) },
 	})
 }
 
@@ -102,16 +98,12 @@ func complete[In, Out any](ctx context.Context, c *Call, _ In, run func(context.
 		return a, err
 	}
 	if len(data) > MaxResult {
-		return a, failure(422, fmt.Sprintf("The input and output together exceed %d bytes.", MaxResult), "Ask for less.", nil)
+		return a, failure(errTooLarge, "Ask for less.", fmt.Errorf("action: the input and output have %d bytes", len(data)))
 	}
 	if c.channel == overHTTP || c.endpoint.Page == "" {
 		return a, nil
 	}
-	raw, err := schema.Parse[exchange[json.RawMessage, json.RawMessage]](data)
-	if err != nil {
-		return a, err
-	}
-	link, err := c.saveDraft(ctx, raw)
-	a.Prepared = &draft[In, Out]{a.result, link}
+	d, err := saveDraft(ctx, c, a.result)
+	a.Prepared = &d
 	return a, err
 }

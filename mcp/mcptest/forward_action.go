@@ -15,8 +15,8 @@ func TestActionStore(ctx context.Context, store action.Store) error {
 	return ownFindings(actiontest.TestStore(ctx, store))
 }
 
-// An ActionStore is an [actiontest.Store].
-type ActionStore struct{ actiontest.Store }
+// An ActionStore is an [action.MemoryStore].
+type ActionStore struct{ action.MemoryStore }
 
 // An ActionChange is an [actiontest.Change].
 type ActionChange actiontest.Change

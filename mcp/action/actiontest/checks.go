@@ -15,7 +15,7 @@ import (
 	"github.com/assetmcp/assetmcp/mcp/action"
 )
 
-// An probe drives a store at one time. It keeps its first failure, so that
+// A probe drives a store at one time. It keeps its first failure, so that
 // a check reads as a plain list of steps.
 type probe struct {
 	store   action.Store
@@ -184,6 +184,23 @@ func checkQuotaFreed(ctx context.Context, p *probe) error {
 	p.now = r.ExpiresAt.Add(-time.Millisecond)
 	p.refuses(ctx, p.record("ada"), one, "a millisecond before the other record expires")
 	p.holds(ctx, r, "a millisecond before it expires")
+	p.now = r.ExpiresAt
+	p.admits(ctx, p.record("ada"), one, "as the other record expires")
+	return p.err
+}
+
+func checkKeptQuota(ctx context.Context, p *probe) error {
+	one := action.Quota{KeptPerOwner: 1}
+	r := p.admits(ctx, p.record("ada"), one, "an owner's first record")
+	if p.store.Insert(ctx, p.record("ada"), one, p.now) == nil {
+		return p.err // the store ignores this limit, as it may
+	}
+	p.admits(ctx, p.record("bo"), one, "another owner's first record")
+	for _, next := range []action.State{action.Cancelled, action.Executing, action.Succeeded, action.Failed, action.Uncertain} {
+		p.swaps(ctx, r, r.State, next, true, "a swap")
+		r.State = next
+		p.refuses(ctx, p.record("ada"), one, "a record beside one that is "+string(next))
+	}
 	p.now = r.ExpiresAt
 	p.admits(ctx, p.record("ada"), one, "as the other record expires")
 	return p.err

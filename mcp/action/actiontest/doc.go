@@ -1,8 +1,8 @@
 // Package actiontest helps a host test its use of typed actions.
 //
 // [TestStore] checks a host's own store of drafts and proposals, in the manner
-// of testing/fstest. [Store], [Items] and [Provider] keep everything in memory,
-// for tests of handlers.
+// of testing/fstest. For tests of handlers, [Items] and [Provider] keep
+// everything in memory, as [action.MemoryStore] does for drafts and proposals.
 package actiontest
 
 import "github.com/assetmcp/assetmcp/internal/suite"

@@ -75,6 +75,11 @@ func checks() []suite.Check[*probe] {
 		Cure: "count the pending records that expire after the time given to Insert",
 		Run:  checkQuotaFreed,
 	}, {
+		Name: "kept-quota",
+		Rule: "a store that heeds Quota.KeptPerOwner counts one owner's unexpired records in every state",
+		Cure: "count as for PerOwner, but with no condition on the state",
+		Run:  checkKeptQuota,
+	}, {
 		Name: "racing-owner-quota",
 		Rule: "inserts that race for an owner's last places fill the quota exactly",
 		Cure: "count and insert under one lock",

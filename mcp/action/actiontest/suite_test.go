@@ -19,7 +19,7 @@ import (
 )
 
 func ExampleTestStore() {
-	fmt.Println(actiontest.TestStore(context.Background(), new(actiontest.Store)))
+	fmt.Println(actiontest.TestStore(context.Background(), new(action.MemoryStore)))
 	// Output: <nil>
 }
 
@@ -34,6 +34,7 @@ var flaws = map[string][]string{
 	"total-quota":        {"no total", "zero total refuses"},
 	"quota-scope":        {"folds case", "counts across owner kinds", "counts both kinds"},
 	"quota-freed":        {"counts finished", "expires late", "expires early"},
+	"kept-quota":         {"keeps only pending"},
 	"racing-owner-quota": {"counts unlocked"},
 	"racing-total-quota": {"locks by owner"},
 	"racing-swaps":       {"swaps unlocked"},
@@ -125,6 +126,9 @@ func (s *flawedStore) Insert(ctx context.Context, r action.Record, quota action.
 		r.Data = bytes.TrimSpace(r.Data)
 	case "forgets owner kind":
 		r.Owner.Kind = "user"
+	}
+	if s.flaw == "keeps only pending" { // the others know nothing of this limit
+		quota.PerOwner = max(quota.PerOwner, quota.KeptPerOwner)
 	}
 	var err error
 	if quota.PerOwner > 0 && owned >= quota.PerOwner || (quota.Total > 0 || s.flaw == "zero total refuses") && total >= quota.Total {

@@ -19,18 +19,25 @@ const Google = "google"
 // A Provider holds the credentials for one service and makes the calls to it.
 // It refuses with an *mcp.Error, and must be safe for concurrent use. File ids,
 // queries and arguments are the client's text.
+//
+// This interface will never gain a method. It grows only by optional interfaces.
 type Provider interface {
 	// Active returns the id of the user's connection, or "" if there is none.
-	// Connecting again must give a new id. It is asked on every call and listing.
+	// Connecting again must give a new id. It is asked on every call, and once for
+	// each listing. If it fails then, the provider's actions are listed all the same.
 	Active(ctx context.Context, user string) (string, error)
 
+	// These four read from the user's account, for the methods of action.Broker
+	// that have the same names.
 	ListFiles(ctx context.Context, link Link, q FileQuery) (FileList, error)
 	ReadText(ctx context.Context, link Link, fileID string) (string, error)
 	DescribeSheet(ctx context.Context, link Link, fileID string) (Sheet, error)
 	ReadCells(ctx context.Context, link Link, fileID, cellRange string) ([][]string, error)
 
 	// Preview validates a write and describes it, changing nothing. It is called
-	// when the write is proposed, and again before it is sent.
+	// when the write is proposed, and again before it is sent. That second time,
+	// a refusal with NOT_FOUND, CONFLICT or INVALID_ARGUMENTS fails the proposal for
+	// good. After any other error its owner can confirm it again.
 	Preview(ctx context.Context, link Link, w Write) (Preview, error)
 
 	// Send makes the write, at most once, and must not retry it. A service with
@@ -39,7 +46,10 @@ type Provider interface {
 }
 
 // A Link is one user's active connection.
-type Link struct{ User, ID string }
+type Link struct {
+	User string // the caller's Subject
+	ID   string // as Provider.Active returned it
+}
 
 // A Write is a change at the provider.
 type Write struct {
@@ -63,7 +73,9 @@ const (
 
 // A Preview is what a person sees before confirming a [Write].
 type Preview struct {
-	Title, Target, Content string
+	Title   string // what will be done
+	Target  string // to which file
+	Content string // what will be written
 
 	// Fingerprint is text that changes whenever the target does, such as its
 	// revision. It is never shown.
@@ -71,7 +83,10 @@ type Preview struct {
 }
 
 // A FileQuery asks for one page of files.
-type FileQuery struct{ Search, PageToken string }
+type FileQuery struct {
+	Search    string // text to look for; empty lists every file
+	PageToken string // the NextPageToken of the page before; empty for the first
+}
 
 // A FileList is one page of files.
 type FileList struct {

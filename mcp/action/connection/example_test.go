@@ -8,8 +8,8 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/action/actiontest"
 	"github.com/assetmcp/assetmcp/mcp/action/connection"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 // An action reads a file from its caller's own account. Ada has connected one,
@@ -29,12 +29,12 @@ func Example() {
 		return Brief{Text: text}, err
 	})
 
-	drive := &mcptest.ActionProvider{ // the host's own in production
+	drive := &actiontest.Provider{ // the host's own in production
 		Links: map[string]string{"ada": "link-1"},
 		Files: map[string]string{"stool": "Three legs, oak."},
 	}
 	actions, err := action.NewSet(&action.Options{
-		Store:       new(mcptest.ActionStore),
+		Store:       new(action.MemoryStore),
 		Connections: map[string]connection.Provider{connection.Google: drive},
 	}, action.Plugin{
 		Namespace: "briefs",

@@ -24,15 +24,15 @@ type Path string
 
 // A Relation leads from a field to an item of another collection.
 type Relation struct {
-	To       string
+	To       string // the name of the other collection
 	OnDelete OnDelete
 }
 
 // OnDelete says what deleting an item does to those that refer to it.
 type OnDelete string
 
-// The effects of a delete. Any other value but "", which is Restrict, is taken
-// for Cascade.
+// The effects of a delete. The empty value means Restrict. To be safe, any
+// unknown value is treated as Cascade.
 const (
 	Restrict   OnDelete = "restrict"
 	Cascade    OnDelete = "cascade"

@@ -15,13 +15,14 @@ import (
 	"slices"
 
 	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/action/internal/callers"
 )
 
 // Access says on whose behalf a [Service] works. The zero Access allows nothing.
 type Access struct {
 	Caller        mcp.Caller
 	Read, Write   bool // what the plugin and the action may do, whoever calls
-	PublishedOnly bool // the call came over MCP
+	PublishedOnly bool // only Published collections may be used, as in a call over MCP
 }
 
 // A Service is a [Store] behind one call's [Access].
@@ -32,7 +33,10 @@ type Service struct {
 
 // NewService returns the service for one call. Package action makes one for
 // each handler; a host needs this only for work outside an action.
-func NewService(store Store, access Access) *Service { return &Service{store, access} }
+func NewService(store Store, access Access) *Service {
+	access.Caller = callers.Clone(access.Caller)
+	return &Service{store, access}
+}
 
 // List returns the matching items, each with its readable fields.
 func (s *Service) List(ctx context.Context, collection string, q Query) ([]Item, error) {
@@ -87,7 +91,7 @@ func (s *Service) view(ctx context.Context) (v view, err error) {
 		return v, &mcp.Error{Code: mcp.CodeUnauthenticated}
 	}
 	if v.collections, err = s.store.Collections(ctx); err == nil && !v.Caller.Superuser {
-		v.grants, err = s.store.Grants(ctx, v.Caller)
+		v.grants, err = s.store.Grants(ctx, callers.Clone(v.Caller))
 	}
 	return v, err
 }
@@ -103,7 +107,7 @@ func (s *Service) read(ctx context.Context, selection Selection) ([]Item, error)
 	if selection, err = v.allowRead(selection); err != nil {
 		return nil, err
 	}
-	found, err := s.store.Select(ctx, v.Caller, selection)
+	found, err := s.store.Select(ctx, callers.Clone(v.Caller), selection)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +140,7 @@ func (s *Service) write(ctx context.Context, writes []Write) ([]*Item, error) {
 			return nil, err
 		}
 	}
-	stored, err := s.store.Commit(ctx, v.Caller, writes)
+	stored, err := s.store.Commit(ctx, callers.Clone(v.Caller), writes)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,8 @@ import (
 //
 // A store refuses with an [*mcp.Error], such as NOT_FOUND for a missing or hidden
 // item, which promises that nothing changed. It must be safe for concurrent use.
+//
+// This interface will never gain a method. It grows only by optional interfaces.
 type Store interface {
 	// Collections and Grants are asked before each operation, so that a change
 	// takes effect at once. Their results are only read.
@@ -31,7 +33,7 @@ type Store interface {
 
 // An Item is one row of a collection.
 type Item struct {
-	Key    string
+	Key    string // the value of its primary key
 	Label  string // for people; set by reads only
 	Fields Fields // the primary key among them
 }
@@ -51,7 +53,7 @@ type Query struct {
 	Search     string   // text to find in the collection's search paths
 	Sort       Path     // empty means the store's order
 	Descending bool
-	Offset     uint
+	Offset     uint // how many matching items to skip
 	Limit      uint // zero means the store's limit
 }
 
@@ -59,8 +61,8 @@ type Query struct {
 // and is neither less nor greater than anything.
 type Filter struct {
 	Path  Path
-	Is    Comparison
-	Value any
+	Is    Comparison // the value at Path is on the left
+	Value any        // of one of the store's types, as in Fields
 }
 
 // A Comparison is how a [Filter] compares.
@@ -74,7 +76,7 @@ const (
 	Greater
 )
 
-// A Selection is a read that has been allowed.
+// A Selection is a read that a [Service] has allowed, as the [Store] gets it.
 type Selection struct {
 	Collection string
 	Key        *string // if set, only the item with this key

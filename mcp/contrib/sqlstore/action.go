@@ -57,6 +57,9 @@ func checkActionQuota(ctx context.Context, t *tx, r action.Record, quota action.
 	if err := within(quota.PerOwner, pending+owned, string(r.Owner.Kind), r.Owner.ID); err != nil {
 		return err
 	}
+	if err := within(quota.KeptPerOwner, owned, string(r.Owner.Kind), r.Owner.ID); err != nil {
+		return err
+	}
 	return within(quota.Total, pending)
 }
 

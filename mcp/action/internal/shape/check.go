@@ -21,9 +21,11 @@ const (
 	maxNodes = 1000
 )
 
+var errTooManyNodes = fmt.Errorf("the schema has more than %d nodes; split the action", maxNodes)
+
 // check reports the first thing in root that an action may not use.
 func check(root reflect.Type) error {
-	if root.Kind() != reflect.Struct || isUnion(root) {
+	if !isRecord(root) {
 		return fmt.Errorf("%v is not a JSON object; make it a field of a struct", root)
 	}
 	w := walker{open: map[reflect.Type]bool{}}
@@ -42,7 +44,7 @@ func (w *walker) count(depth int) error {
 	case depth > maxDepth:
 		return fmt.Errorf("the schema is nested more than %d deep; flatten the type", maxDepth)
 	case w.nodes > maxNodes:
-		return fmt.Errorf("the schema has more than %d nodes; split the action", maxNodes)
+		return errTooManyNodes
 	}
 	return nil
 }
@@ -158,13 +160,19 @@ func checkType(t reflect.Type) error {
 	switch {
 	case t.Kind() == reflect.Interface || t == reflect.TypeFor[json.RawMessage]():
 		return fmt.Errorf("%v could hold anything; use a concrete type or a Union", t)
+	case isOptional(t):
+		return fmt.Errorf("%v may be absent, but every key is required; for a value that may be missing, use a pointer", t)
+	// Methods come before kinds: a UUID is an array in Go, but text in JSON.
+	case has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t):
+		return fmt.Errorf("%v has a text form of its own; use a string, and convert it in the handler", t)
+	case has[json.Marshaler](t) || has[json.Unmarshaler](t) || t == reflect.TypeFor[json.Number]():
+		return fmt.Errorf("%v has an encoding of its own; use a plain type such as string, and convert it in the handler", t)
 	case t.Kind() == reflect.Map:
 		return fmt.Errorf("%v has no fixed keys; use a struct, or a slice of structs", t)
+	case t.Kind() == reflect.Array && t.Elem().Kind() == reflect.Uint8:
+		return fmt.Errorf("%v is raw bytes; use a string, and convert it in the handler", t)
 	case t.Kind() == reflect.Array:
 		return fmt.Errorf("%v is a tuple; use a slice with minItems and maxItems", t)
-	case has[json.Marshaler](t) || has[json.Unmarshaler](t) || has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t),
-		t == reflect.TypeFor[json.Number]():
-		return fmt.Errorf("%v has an encoding of its own; use a plain type such as string, and convert it in the handler", t)
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		return fmt.Errorf("%v is not a JSON list; use a string", t)
 	case has[schema.Constrained](t) || has[schema.Ruler](t) || has[schema.Conditional](t):
@@ -176,6 +184,12 @@ func checkType(t reflect.Type) error {
 func has[I any](t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
 }
+
+func isOptional(t reflect.Type) bool {
+	return t.PkgPath() == reflect.TypeFor[schema.Union]().PkgPath() && strings.HasPrefix(t.Name(), "Optional[")
+}
+
+func isRecord(t reflect.Type) bool { return t.Kind() == reflect.Struct && !isUnion(t) }
 
 func isUnion(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && slices.ContainsFunc(slices.Collect(t.Fields()), isMarker)

@@ -3,7 +3,10 @@ package shape
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -12,6 +15,7 @@ import (
 
 // A Schema has the few keywords that an action publishes.
 type Schema struct {
+	Ref                  string     `json:"$ref,omitzero"`
 	Type                 string     `json:"type,omitzero"`
 	Title                string     `json:"title,omitzero"`
 	Description          string     `json:"description,omitzero"`
@@ -32,10 +36,15 @@ type Schema struct {
 
 // Check reports the first mistake in T, naming the type, the field and the cure.
 func Check[T any]() error {
-	if err := check(reflect.TypeFor[T]()); err != nil {
-		return err
+	t := reflect.TypeFor[T]()
+	err := check(t)
+	switch {
+	case err == nil:
+		return schema.Compile[T]()
+	case isRecord(t) && !errors.Is(err, errTooManyNodes) && schema.Compile[T]() == nil:
+		return fmt.Errorf("%w (or make it a tool with mcp.ToolFunc, which takes this type as it is)", err)
 	}
-	return schema.Compile[T]()
+	return err
 }
 
 // Of returns the schema of T, which must compile. Optional keys are left out.
@@ -79,6 +88,14 @@ func (s *Schema) flatten() []*Schema {
 // Add gives the object s one more required key.
 func (s *Schema) Add(key string, value *Schema) {
 	s.Properties, s.Required = append(s.Properties, property{key, value}), append(s.Required, key)
+}
+
+// Constant returns the schema of exactly that string.
+func Constant(s string) *Schema { return &Schema{Type: "string", Const: new(any(s))} }
+
+// Replace gives a key of the object s another schema.
+func (s *Schema) Replace(key string, value *Schema) {
+	s.Properties[slices.Index(s.Required, key)].value = value
 }
 
 // JSON returns s as a document.

@@ -32,7 +32,7 @@ func checkTags(sf reflect.StructField) (literals int, err error) {
 		case isBlank(sf.Tag.Get(key)):
 			return 0, fmt.Errorf("tag %s: is blank; give it a value or remove it", key)
 		case key == "enum" && holdsList(sf.Type):
-			return 0, fmt.Errorf("tag enum: does not apply to %v; remove it", sf.Type)
+			return 0, fmt.Errorf("tag enum: does not apply to %v; remove it, and check the items in the handler", sf.Type)
 		case isLimit && isAnyOf:
 			return 0, fmt.Errorf("tag %s: does not apply to a pointer, an enum of several values or a Union; remove it", key)
 		}

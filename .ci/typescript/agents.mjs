@@ -10,6 +10,7 @@ import { createMCPClient } from "@ai-sdk/mcp";
 import { MCPAdapter } from "@langchain/mcp-adapters";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { Agent, MCPServerStreamableHttp, Runner, Usage, setTracingDisabled } from "@openai/agents";
 
 setTracingDisabled(true);
@@ -29,7 +30,8 @@ function* model(names, key) {
     semanticRiskAccepted: false,
     idempotencyKey: `confirm-${key}`,
   };
-  return output(yield [tool("confirm_model_candidate"), confirmation]).resolution?.state;
+  const confirmed = output(yield [tool("confirm_model_candidate"), confirmation]);
+  return confirmed.code ?? confirmed.resolution.state;
 }
 
 // textsOf returns the text parts of what a library hands to a model.
@@ -45,8 +47,9 @@ async function play(script, call) {
 }
 
 const libraries = {
-  async "@modelcontextprotocol/sdk"(url, headers, key) {
-    const client = new Client({ name: "assetmcp-client-check", version: "1.0.0" });
+  async "@modelcontextprotocol/sdk"(url, headers, key, ask) {
+    const client = new Client({ name: "assetmcp-client-check", version: "1.0.0" }, { capabilities: ask && { elicitation: { form: {} } } });
+    if (ask) client.setRequestHandler(ElicitRequestSchema, ask);
     await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
     const names = (await client.listTools()).tools.map((tool) => tool.name);
     return play(model(names, key), async (name, args) => (await client.callTool({ name, arguments: args })).content).finally(() => client.close());
@@ -113,4 +116,13 @@ for (const command of process.argv.slice(2)) {
       }
     });
   }
+
+  // This client speaks protocol 2025-11-25, so the host must ask it within a session.
+  await serve(command, ["-approval"], async (url, headers) => {
+    const run = libraries["@modelcontextprotocol/sdk"];
+    assert.equal(await run(url, headers, "yes", () => ({ action: "accept", content: {} })), "completed");
+    assert.equal(await run(url, headers, "no", () => ({ action: "decline" })), "PERMISSION_DENIED");
+    assert.equal(await run(url, headers, "mute"), "PERMISSION_DENIED");
+    console.log(`@modelcontextprotocol/sdk, ${command} -approval: confirmed only when accepted`);
+  });
 }

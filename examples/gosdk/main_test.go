@@ -13,6 +13,9 @@ import (
 
 	"github.com/assetmcp/assetmcp/examples/internal/gosdkhost"
 	"github.com/assetmcp/assetmcp/examples/internal/hosttest"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/gosdk"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 func TestMain(m *testing.M) {
@@ -24,6 +27,19 @@ func TestMain(m *testing.M) {
 }
 
 func TestConformance(t *testing.T) { hosttest.Conformance(t, gosdkhost.New("test"), client{}) }
+
+func TestConformanceBesideOwnToolsInPages(t *testing.T) {
+	hosttest.ConformanceOf(t, func(reg *mcp.Registry) http.Handler {
+		server := sdk.NewServer(&sdk.Implementation{Name: "test", Version: "1.0.0"}, &sdk.ServerOptions{PageSize: 1})
+		for _, name := range []string{"first", "second"} {
+			server.AddTool(&sdk.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
+			server.AddResource(&sdk.Resource{Name: name, URI: "studio://" + name}, nil)
+			server.AddResourceTemplate(&sdk.ResourceTemplate{Name: name, URITemplate: "studio://" + name + "/{id}"}, nil)
+		}
+		gosdk.Register(server, reg, mcphttp.Caller, nil)
+		return gosdk.NewHandler(server, mcphttp.Caller, nil)
+	})
+}
 
 func TestCommand(t *testing.T) { hosttest.Commands(t, client{}) }
 

@@ -12,13 +12,31 @@ import (
 	sdkclient "github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	sdk "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/assetmcp/assetmcp/examples/internal/hosttest"
+	"github.com/assetmcp/assetmcp/mcp"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcpgo"
+	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m, main) }
 
 func TestConformance(t *testing.T) { hosttest.Conformance(t, transports{}, client{}) }
+
+func TestConformanceBesideOwnToolsInPages(t *testing.T) {
+	hosttest.ConformanceOf(t, func(reg *mcp.Registry) http.Handler {
+		s := server.NewMCPServer("test", "1.0.0", server.WithPaginationLimit(1), server.WithCacheHints(60_000, sdk.CacheScopePublic),
+			server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
+		for _, name := range []string{"first", "second"} {
+			s.AddTool(sdk.NewTool(name), nil)
+			s.AddResource(sdk.NewResource("studio://"+name, name), nil)
+			s.AddResourceTemplate(sdk.NewResourceTemplate("studio://"+name+"/{id}", name), nil)
+		}
+		mcpgo.Register(s, reg, mcphttp.Caller, nil)
+		return server.NewStreamableHTTPServer(s, server.WithStateLess(true))
+	})
+}
 
 func TestCommand(t *testing.T) { hosttest.Commands(t, client{}) }
 

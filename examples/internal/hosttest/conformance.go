@@ -89,6 +89,17 @@ func Conformance(t *testing.T, sdk host.SDK, client Client) {
 	}
 }
 
+// ConformanceOf runs the adapter suite, on both revisions of the protocol, on a
+// handler that takes its caller from [mcphttp.Caller].
+func ConformanceOf(t *testing.T, handler func(*mcp.Registry) http.Handler) {
+	for _, protocol := range []string{"2025-11-25", "2026-07-28"} {
+		require.NoError(t, mcptest.TestAdapter(t.Context(), func(reg *mcp.Registry) (mcptest.AdapterClient, error) {
+			url, token := Web(t, reg, handler(reg))
+			return &mcphttptest.Client{URL: url, Protocol: protocol, Token: token}, nil
+		}), protocol)
+	}
+}
+
 // stream serves one caller until the test ends, and returns the client's ends.
 func stream(t *testing.T, sdk host.SDK, reg *mcp.Registry, caller mcp.Caller) (io.ReadCloser, io.WriteCloser) {
 	hostIn, clientOut := io.Pipe()

@@ -40,7 +40,7 @@ type Options struct {
 
 	// ChallengeInResult leaves a tool call that lacks a scope to the registry,
 	// which puts the challenge in the result's _meta, instead of answering it with
-	// status 403. ChatGPT looks for the challenge only there. Set
+	// status 403. ChatGPT expects the challenge there. Set
 	// [mcp.Options.ResourceMetadata] too, with [MetadataURL].
 	ChallengeInResult bool
 

@@ -23,7 +23,7 @@ function draw(focusID) {
   }
   const { title, badge } = headline();
   const announcement = document.getElementById("announcement");
-  const words = card.busy ? "Sending…" : `${title}. ${badge ?? ""}`;
+  const words = card.busy ? "Sending…" : `${title}. ${badge}`;
   if (announcement.textContent !== words) announcement.textContent = words;
   const target = focusID ?? focused;
   if (target) (document.getElementById(target) ?? document.getElementById("title")).focus({ preventScroll: !focusID });
@@ -57,7 +57,7 @@ function headline() {
   const { resolution, matches, rankerSelection } = card.output ?? {};
   const model = shownModel();
   if (card.refusal) return { ...explain(card.refusal), badge: "No result" };
-  if (!card.output) return { title: "Looking for a model", working: true };
+  if (!card.output) return { title: "Looking for a model", tone: "plain", badge: "Working", working: true };
   if (matches) {
     if (model) return { title: nameOf(model), tone: "plain", badge: "Search result" };
     const lines = matches.length ? [] : [reasonFor(rankerSelection.reasonCode ?? "no-match")];
@@ -68,7 +68,7 @@ function headline() {
   if (state === "completed") return { title: nameOf(model), tone: "success", badge: "Confirmed" };
   if (wordsFor(endings, state)) return { ...endings[state], lines: [reasonFor(stateReasonCode)] };
   const { title = spelledOut(state), text, step, waits } = wordsFor(stages, state) ?? {};
-  const lines = [text, card.paused && "The card has stopped asking for news."];
+  const lines = [text, card.paused && "This card is no longer checking for progress."];
   return { title, step, lines, tone: "plain", badge: waits ? "Waiting" : "Working", working: !waits && !card.paused };
 }
 
@@ -79,7 +79,7 @@ function heading() {
   return [
     h("header", {},
       h("h1", { id: "title", tabindex: "-1", dir: "auto" }, title),
-      h("span", { class: badge && `badge ${tone}` }, working && h("span", { class: "spinner" }), badge),
+      h("span", { class: `badge ${tone}` }, working && h("span", { class: "spinner" }), badge),
       context.length > 0 && h("p", { class: "quiet" }, context.join(" · "))),
     step !== undefined && h("ol", { class: "steps", "aria-label": "Progress" },
       steps.map((name, i) => h("li", { class: i < step && "done", "aria-current": i === step && "step" }, name))),
@@ -139,16 +139,16 @@ function evidence(model) {
   return [
     h("dl", {},
       matchFact(model),
-      fact("Size", `${[width, height, depth].map(metres).join(" × ")} m`, "Width, height, depth"),
+      fact("Size", `${[width, height, depth].map(metres).join("\u2009×\u2009")}\u00a0m`, "Width, height, depth"),
       fact("Detail", count(profile.triangleCount, "triangle"), `${bytes(profile.byteLength)}, ${profile.textureByteLength ? "with" : "no"} textures`),
       fact("Licence", rights.licenseId, rights.attributionRequired ? "You must give credit" : "Cleared for use"),
       creditFact(model),
       model.assetRef?.disposition === "proposed"
-        ? fact("Source", origins[provenance.kind] ?? spelledOut(provenance.kind), `${provenance.sourceId}${card.output.resolution.state === "awaiting-confirmation" ? ". Confirming publishes it." : ""}`)
+        ? fact("Source", origins[provenance.kind] ?? spelledOut(provenance.kind), provenance.sourceId)
         : fact("Source", origins.catalog, `Version ${assetOf(model).version}`)),
     // A gate's name is the contract's. Its validator says what was really checked.
     h("ul", { class: "gates", "aria-label": "Checks passed" }, model.hardGates.map((gate) =>
-      h("li", {}, gateNames[gate.kind], h("span", { class: "quiet" }, spelledOut(gate.validatorId))))),
+      h("li", {}, gateNames[gate.kind], h("span", { class: "quiet" }, gate.validatorId)))),
     (warnings.length > 0 || model.fidelityGateOutcome === "low-only") &&
       callout({ tone: "warning", title: "Some detail was lost in processing", lines: warnings }),
   ];
@@ -208,6 +208,8 @@ function controls() {
     (deciding || (running && state !== "promoting")) && button("cancel", card.busy === tools.cancel ? "Cancelling…" : "Cancel", cancel),
   ].filter(Boolean);
   return [
+    deciding && shownModel().assetRef.disposition === "proposed" &&
+      callout({ tone: "plain", title: "This model is new", lines: ["Confirming publishes it to the catalogue, where others can use it."] }),
     deciding && isLow(shownModel()) &&
       callout({ tone: "warning", title: "This may not be what you asked for" }, checkbox("accept", "I have looked at the four views, and I accept this model")),
     buttons.length > 0 && h("div", { class: "row" }, buttons),

@@ -69,7 +69,7 @@ const reasonFor = (code) => wordsFor(reasons, code) ?? `Reason: ${spelledOut(cod
 const refusals = {
   DISABLED: "This is switched off on the server",
   UNAUTHENTICATED: "You need to sign in again",
-  PERMISSION_DENIED: "That was not allowed",
+  PERMISSION_DENIED: "That did not go through",
   RATE_LIMITED: "Too many requests for now",
   INVALID_ARGUMENTS: "The request was not accepted",
   NOT_FOUND: "This request no longer exists",

@@ -12,11 +12,21 @@ import (
 
 // An Artifact says where a PVOX file is served.
 type Artifact struct {
-	URI           ArtifactURI    `json:"uri"`
-	ByteLength    int            `json:"byteLength" minimum:"65536" maximum:"171966464" multipleOf:"65536"`
-	SHA256        contracts.Hash `json:"sha256"`
-	ContentType   string         `json:"contentType" const:"application/vnd.plasius.pvox"`
-	Authenticated bool           `json:"authenticated" enum:"true"`
+	// URI is an mcp:// address that holds the file's hash. It is under the
+	// resolution for a proposed model, and under the catalogue for a published one.
+	URI ArtifactURI `json:"uri"`
+
+	// ByteLength is the size of the file, which is a whole number of pages.
+	ByteLength int `json:"byteLength" minimum:"65536" maximum:"171966464" multipleOf:"65536"`
+
+	// SHA256 is the hash of the whole file. Other records call it the content hash.
+	SHA256 contracts.Hash `json:"sha256"`
+
+	ContentType string `json:"contentType" const:"application/vnd.plasius.pvox"`
+
+	// Authenticated is the host's statement that only an authenticated caller can
+	// read URI. It must be set; it is never filled in.
+	Authenticated bool `json:"authenticated" enum:"true"`
 }
 
 // Rules implements [schema.Ruler].

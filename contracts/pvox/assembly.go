@@ -16,26 +16,57 @@ const MaxAssemblyDepth = rule.MaxAncestors
 // A Child is one placed part of an assembly. The children of a manifest form one
 // tree, whose root has no parent.
 type Child struct {
-	InstanceID       Token     `json:"instanceId"`
-	ParentInstanceID Token     `json:"parentInstanceId,omitzero"`
-	AssetRef         ChildRef  `json:"assetRef"`
-	Transform        Transform `json:"transform"`
+	// InstanceID names this part within the assembly. One asset may be placed many
+	// times.
+	InstanceID Token `json:"instanceId"`
+
+	// ParentInstanceID is the InstanceID of the part to which this one is attached.
+	// It is empty for the root.
+	ParentInstanceID Token `json:"parentInstanceId,omitzero"`
+
+	// AssetRef names the model that is placed.
+	AssetRef ChildRef `json:"assetRef"`
+
+	Transform Transform `json:"transform"`
 }
 
 // A ChildRef names the leaf that a child shows. One that exists in the catalogue
 // has Asset; one staged with this candidate has DerivedID, Kind and ContentHash.
 // [Seal] fills in an empty ProcessingManifestURI.
 type ChildRef struct {
-	Disposition           Disposition         `json:"disposition" enum:"existing,staged-derived"`
-	Representation        string              `json:"representation" const:"pvox"`
-	Asset                 *contracts.AssetRef `json:"asset,omitzero"`
-	DerivedID             Segment             `json:"derivedId,omitzero"`
-	Kind                  contracts.AssetKind `json:"kind,omitzero" enum:"leaf"`
-	ContentHash           contracts.Hash      `json:"contentHash,omitzero"`
-	BinaryClosureHash     contracts.Hash      `json:"binaryClosureHash"`
-	ProcessingClosureHash contracts.Hash      `json:"processingClosureHash"`
-	ProcessingManifestID  Token               `json:"processingManifestId"`
-	ProcessingManifestURI string              `json:"processingManifestUri"`
+	// Disposition says whether the leaf is in the catalogue already, or was derived
+	// with this candidate and waits to be published.
+	Disposition Disposition `json:"disposition" enum:"existing,staged-derived"`
+
+	// Representation names the kind of model. Go code may leave it at zero.
+	Representation string `json:"representation" const:"pvox"`
+
+	// Asset is the catalogue's reference to an existing leaf.
+	Asset *contracts.AssetRef `json:"asset,omitzero"`
+
+	// DerivedID names a staged leaf among those of its candidate.
+	DerivedID Segment `json:"derivedId,omitzero"`
+
+	// Kind is "leaf" for a staged leaf, and empty for an existing one. An assembly
+	// cannot hold another.
+	Kind contracts.AssetKind `json:"kind,omitzero" enum:"leaf"`
+
+	// ContentHash is the SHA-256 of a staged leaf's file.
+	ContentHash contracts.Hash `json:"contentHash,omitzero"`
+
+	// BinaryClosureHash repeats the hash of the same name in the leaf's own
+	// [ProcessingManifest].
+	BinaryClosureHash contracts.Hash `json:"binaryClosureHash"`
+
+	// ProcessingClosureHash repeats the hash of the same name in that manifest.
+	ProcessingClosureHash contracts.Hash `json:"processingClosureHash"`
+
+	// ProcessingManifestID is the ManifestID of that manifest.
+	ProcessingManifestID Token `json:"processingManifestId"`
+
+	// ProcessingManifestURI is the mcp:// address of that manifest, which follows
+	// from the ids above.
+	ProcessingManifestURI string `json:"processingManifestUri"`
 }
 
 const manifestSuffix = "/processing-manifest"
@@ -70,7 +101,9 @@ func (r *ChildRef) manifestURI(parent *ProcessingManifest) string {
 type Transform struct {
 	TranslationMetres  Vector            `json:"translationMetres"`
 	RotationQuaternion [4]QuaternionPart `json:"rotationQuaternion"`
-	Scale              [3]ScaleFactor    `json:"scale"`
+
+	// Scale has a factor above zero for each of x, y and z.
+	Scale [3]ScaleFactor `json:"scale"`
 }
 
 // Rules implements [schema.Ruler].

@@ -41,9 +41,18 @@ const ZeroHash contracts.Hash = "00000000000000000000000000000000000000000000000
 // An Attestation is its issuer's signature on the hash that stands beside it.
 // This package never verifies the token.
 type Attestation struct {
-	Algorithm        string                `json:"algorithm" const:"sha256"`
-	Domain           Domain                `json:"domain"`
-	Digest           contracts.Hash        `json:"digest"`
+	// Algorithm is the hash function of Digest, not the algorithm of the signature.
+	Algorithm string `json:"algorithm" const:"sha256"`
+
+	// Domain says which kind of hash was signed, so that one kind cannot pass for
+	// another.
+	Domain Domain `json:"domain"`
+
+	// Digest repeats the hash that was signed.
+	Digest contracts.Hash `json:"digest"`
+
+	// AttestationToken is the signature, in whatever form the host issues and
+	// checks.
 	AttestationToken contracts.SignedToken `json:"attestationToken"`
 }
 

@@ -8,39 +8,75 @@ import (
 // A ConfirmationBinding repeats, under one hash, everything that the requester
 // approves in confirming a candidate. [Seal] builds it.
 type ConfirmationBinding struct {
-	BindingHash                contracts.Hash             `json:"bindingHash"`
-	BindingHashAttestation     Attestation                `json:"bindingHashAttestation"`
-	ResolutionID               Segment                    `json:"resolutionId"`
-	RequesterID                Token                      `json:"requesterId"`
-	Request                    Request                    `json:"request"`
-	RequestSemanticProfileHash contracts.Hash             `json:"requestSemanticProfileHash"`
-	RequestRevision            contracts.Revision         `json:"requestRevision"`
-	CandidateID                Segment                    `json:"candidateId"`
-	CandidateContentHash       contracts.Hash             `json:"candidateContentHash"`
-	CandidateAssetRef          CandidateRef               `json:"candidateAssetRef"`
-	Match                      MatchAssessment            `json:"match"`
-	Provenance                 contracts.Provenance       `json:"provenance"`
-	Rights                     contracts.RightsAssessment `json:"rights"`
-	SourceContentHash          contracts.Hash             `json:"sourceContentHash"`
-	BinaryClosureHash          contracts.Hash             `json:"binaryClosureHash"`
-	PVOXRootHash               contracts.Hash             `json:"pvoxRootHash"`
-	PVOXDirectoryHash          contracts.Hash             `json:"pvoxDirectoryHash"`
-	PVOXPageSetHash            contracts.Hash             `json:"pvoxPageSetHash"`
-	CompilationInputHash       contracts.Hash             `json:"compilationInputHash"`
-	RuntimeRequestProfileHash  contracts.Hash             `json:"runtimeRequestProfileHash"`
-	ProcessingClosureHash      contracts.Hash             `json:"processingClosureHash"`
-	AssemblyClosureHash        contracts.Hash             `json:"assemblyClosureHash"`
-	EvaluationClosureHash      contracts.Hash             `json:"evaluationClosureHash"`
-	CapabilityEvidenceSetHash  contracts.Hash             `json:"capabilityEvidenceSetHash"`
-	HardGates                  [7]GateEvidence            `json:"hardGates" uniqueBy:"kind"` // in the order of [GateKinds]
-	ViewSHA256s                [4]contracts.Hash          `json:"viewSha256s"`
-	RightsDecisionID           contracts.LaxID            `json:"rightsDecisionId"`
-	FidelityEvidenceHash       contracts.Hash             `json:"fidelityEvidenceHash"`
-	PhysicalEvidenceHash       contracts.Hash             `json:"physicalEvidenceHash"`
-	RendererID                 Token                      `json:"rendererId" const:"gpu-renderer"`
-	RendererVersion            contracts.ImmutableVersion `json:"rendererVersion"`
-	RendererEvidenceHash       contracts.Hash             `json:"rendererEvidenceHash"`
-	RenderEvidence             RenderEvidence             `json:"renderEvidence"`
+	// BindingHash covers every other field but its attestation. A [Confirmation]
+	// names it.
+	BindingHash contracts.Hash `json:"bindingHash"`
+
+	// BindingHashAttestation signs BindingHash. Its token is the candidate's
+	// ConfirmationToken.
+	BindingHashAttestation Attestation `json:"bindingHashAttestation"`
+
+	// ResolutionID and all the fields after it are copies. Each must equal its
+	// original, which is the field of the same name in the [Candidate], its
+	// [Request], its [ProcessingManifest] or its [RenderEvidence], unless a comment
+	// names another.
+	ResolutionID Segment `json:"resolutionId"`
+
+	RequesterID                Token          `json:"requesterId"`
+	Request                    Request        `json:"request"`
+	RequestSemanticProfileHash contracts.Hash `json:"requestSemanticProfileHash"`
+
+	// RequestRevision is the Revision of the request.
+	RequestRevision contracts.Revision `json:"requestRevision"`
+
+	CandidateID Segment `json:"candidateId"`
+
+	// CandidateContentHash is the ContentHash of the candidate's AssetRef.
+	CandidateContentHash contracts.Hash `json:"candidateContentHash"`
+
+	// CandidateAssetRef is the candidate's AssetRef.
+	CandidateAssetRef CandidateRef `json:"candidateAssetRef"`
+
+	Match      MatchAssessment            `json:"match"`
+	Provenance contracts.Provenance       `json:"provenance"`
+	Rights     contracts.RightsAssessment `json:"rights"`
+
+	// SourceContentHash is the ContentHash of the candidate's Provenance.
+	SourceContentHash contracts.Hash `json:"sourceContentHash"`
+
+	BinaryClosureHash         contracts.Hash `json:"binaryClosureHash"`
+	PVOXRootHash              contracts.Hash `json:"pvoxRootHash"`
+	PVOXDirectoryHash         contracts.Hash `json:"pvoxDirectoryHash"`
+	PVOXPageSetHash           contracts.Hash `json:"pvoxPageSetHash"`
+	CompilationInputHash      contracts.Hash `json:"compilationInputHash"`
+	RuntimeRequestProfileHash contracts.Hash `json:"runtimeRequestProfileHash"`
+	ProcessingClosureHash     contracts.Hash `json:"processingClosureHash"`
+	AssemblyClosureHash       contracts.Hash `json:"assemblyClosureHash"`
+	EvaluationClosureHash     contracts.Hash `json:"evaluationClosureHash"`
+	CapabilityEvidenceSetHash contracts.Hash `json:"capabilityEvidenceSetHash"`
+
+	// HardGates must be in the order of [GateKinds]. Unlike the candidate's, they
+	// are not sorted for you.
+	HardGates [7]GateEvidence `json:"hardGates" uniqueBy:"kind"`
+
+	// ViewSHA256s are the hashes of the front, left, top and isometric images, in
+	// that order.
+	ViewSHA256s [4]contracts.Hash `json:"viewSha256s"`
+
+	// RightsDecisionID is the DecisionID of the candidate's Rights.
+	RightsDecisionID contracts.LaxID `json:"rightsDecisionId"`
+
+	// FidelityEvidenceHash is the EvidenceHash of the manifest's [FidelityEvidence].
+	FidelityEvidenceHash contracts.Hash `json:"fidelityEvidenceHash"`
+
+	PhysicalEvidenceHash contracts.Hash             `json:"physicalEvidenceHash"`
+	RendererID           Token                      `json:"rendererId" const:"gpu-renderer"`
+	RendererVersion      contracts.ImmutableVersion `json:"rendererVersion"`
+
+	// RendererEvidenceHash is the EvidenceHash of the candidate's RenderEvidence.
+	RendererEvidenceHash contracts.Hash `json:"rendererEvidenceHash"`
+
+	RenderEvidence RenderEvidence `json:"renderEvidence"`
 }
 
 // Conditions implements [schema.Conditional].

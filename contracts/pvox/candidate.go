@@ -14,26 +14,73 @@ import (
 // Otherwise it is diagnostic, and normalizing fills in BlockingReasonCodes.
 // Normalizing also sorts HardGates; Views must arrive in order.
 type Candidate struct {
-	ContractVersion              ContractVersion            `json:"contractVersion"`
-	ResolutionID                 Segment                    `json:"resolutionId"`
-	RequesterID                  Token                      `json:"requesterId"`
-	CandidateID                  Segment                    `json:"candidateId"`
-	Request                      Request                    `json:"request"`
-	AssetRef                     CandidateRef               `json:"assetRef"`
-	Match                        MatchAssessment            `json:"match"`
-	Provenance                   contracts.Provenance       `json:"provenance"`
-	Rights                       contracts.RightsAssessment `json:"rights"`
-	ProcessingManifest           ProcessingManifest         `json:"processingManifest"`
-	Views                        [4]View                    `json:"views"`
-	RenderEvidence               RenderEvidence             `json:"renderEvidence"`
-	EvaluationClosureHash        contracts.Hash             `json:"evaluationClosureHash"`
-	EvaluationClosureAttestation Attestation                `json:"evaluationClosureAttestation"`
-	HardGates                    [7]GateEvidence            `json:"hardGates" uniqueBy:"kind"`
-	AdmissionStatus              Admission                  `json:"admissionStatus"`
-	BlockingReasonCodes          []contracts.ReasonCode     `json:"blockingReasonCodes,omitzero" minItems:"1" maxItems:"256"`
-	ConfirmationBinding          *ConfirmationBinding       `json:"confirmationBinding,omitzero"`
-	ConfirmationToken            contracts.SignedToken      `json:"confirmationToken,omitzero"`
-	ConfirmationRequired         bool                       `json:"confirmationRequired"`
+	// ContractVersion is the version of the contract that the record follows.
+	ContractVersion ContractVersion `json:"contractVersion"`
+
+	ResolutionID Segment `json:"resolutionId"`
+
+	// RequesterID names whoever asked for the model, and who alone may confirm it.
+	RequesterID Token `json:"requesterId"`
+
+	CandidateID Segment `json:"candidateId"`
+
+	// Request is a whole copy of the resolution's request.
+	Request Request `json:"request"`
+
+	// AssetRef names the model on offer, which is either in the catalogue or
+	// proposed for it.
+	AssetRef CandidateRef `json:"assetRef"`
+
+	// Match says how well the model fits the request.
+	Match MatchAssessment `json:"match"`
+
+	// Provenance says where the source file came from.
+	Provenance contracts.Provenance `json:"provenance"`
+
+	// Rights is the decision on whether the source may be used.
+	Rights contracts.RightsAssessment `json:"rights"`
+
+	// ProcessingManifest describes the compiled file and holds the evidence about
+	// it.
+	ProcessingManifest ProcessingManifest `json:"processingManifest"`
+
+	// Views are the images that the requester judges: front, left, top and
+	// isometric.
+	Views [4]View `json:"views"`
+
+	// RenderEvidence says how those images were drawn.
+	RenderEvidence RenderEvidence `json:"renderEvidence"`
+
+	// EvaluationClosureHash covers the fidelity, physical, capability and render
+	// evidence; see [EvaluationClosurePreimage].
+	EvaluationClosureHash contracts.Hash `json:"evaluationClosureHash"`
+
+	// EvaluationClosureAttestation signs EvaluationClosureHash.
+	EvaluationClosureAttestation Attestation `json:"evaluationClosureAttestation"`
+
+	// HardGates has one verdict for each of [GateKinds]. A blocked gate cannot be
+	// overridden.
+	HardGates [7]GateEvidence `json:"hardGates" uniqueBy:"kind"`
+
+	// AdmissionStatus says whether the candidate can be confirmed, or is only shown
+	// to explain why not. It must agree with the evidence; a wrong one is refused,
+	// not corrected.
+	AdmissionStatus Admission `json:"admissionStatus"`
+
+	// BlockingReasonCodes say why a diagnostic candidate cannot be confirmed.
+	BlockingReasonCodes []contracts.ReasonCode `json:"blockingReasonCodes,omitzero" minItems:"1" maxItems:"256"`
+
+	// ConfirmationBinding is what the requester approves. Only a confirmable
+	// candidate has one.
+	ConfirmationBinding *ConfirmationBinding `json:"confirmationBinding,omitzero"`
+
+	// ConfirmationToken is what the requester sends back to confirm. It is the token
+	// of the binding's attestation.
+	ConfirmationToken contracts.SignedToken `json:"confirmationToken,omitzero"`
+
+	// ConfirmationRequired is true for a confirmable candidate. False means that it
+	// cannot be confirmed, not that it may be used without.
+	ConfirmationRequired bool `json:"confirmationRequired"`
 }
 
 // ViewHashes returns the hashes of the views, in order.
@@ -154,11 +201,22 @@ func (Disposition) Constraint() schema.Constraint {
 // A CandidateRef names the asset that a candidate offers. A proposed one has
 // ProposalID; an existing one has Asset.
 type CandidateRef struct {
-	Disposition Disposition         `json:"disposition" enum:"existing,proposed"`
-	ProposalID  Token               `json:"proposalId,omitzero"`
-	Kind        contracts.AssetKind `json:"kind"`
-	ContentHash contracts.Hash      `json:"contentHash"`
-	Asset       *contracts.AssetRef `json:"asset,omitzero"`
+	// Disposition says whether the asset is in the catalogue already, or is proposed
+	// for it.
+	Disposition Disposition `json:"disposition" enum:"existing,proposed"`
+
+	// ProposalID names a proposed asset until it is published.
+	ProposalID Token `json:"proposalId,omitzero"`
+
+	// Kind says whether the asset is one part or an assembly of several.
+	Kind contracts.AssetKind `json:"kind"`
+
+	// ContentHash is the SHA-256 of the asset's file.
+	ContentHash contracts.Hash `json:"contentHash"`
+
+	// Asset is the catalogue's reference to an existing asset. It has the same Kind
+	// and ContentHash.
+	Asset *contracts.AssetRef `json:"asset,omitzero"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -97,14 +97,28 @@ func (CapabilityStatus) Constraint() schema.Constraint {
 // A CapabilityAssessment is one evaluator's finding on one capability.
 // It gives reasons unless the capability is supported.
 type CapabilityAssessment struct {
-	Capability         Capability                 `json:"capability"`
-	Status             CapabilityStatus           `json:"status"`
-	EvaluatorID        Token                      `json:"evaluatorId"`
-	EvaluatorVersion   contracts.ImmutableVersion `json:"evaluatorVersion"`
-	SubjectContentHash contracts.Hash             `json:"subjectContentHash"`
-	EvidenceHash       contracts.Hash             `json:"evidenceHash"`
-	ReasonCodes        ReasonCodes                `json:"reasonCodes"`
-	EvaluatedAt        contracts.Timestamp        `json:"evaluatedAt"`
+	// Capability is the use of the model that was examined, such as collision or
+	// destruction.
+	Capability Capability `json:"capability"`
+
+	// Status says whether the model supports that use.
+	Status CapabilityStatus `json:"status"`
+
+	EvaluatorID      Token                      `json:"evaluatorId"`
+	EvaluatorVersion contracts.ImmutableVersion `json:"evaluatorVersion"`
+
+	// SubjectContentHash names the file that was examined, by the BinaryClosureHash
+	// of its [AssetManifest].
+	SubjectContentHash contracts.Hash `json:"subjectContentHash"`
+
+	// EvidenceHash is the evaluator's own hash of its findings. It cannot be
+	// recomputed here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	// ReasonCodes say why the capability is not supported. They are empty if it is.
+	ReasonCodes ReasonCodes `json:"reasonCodes"`
+
+	EvaluatedAt contracts.Timestamp `json:"evaluatedAt"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -8,7 +8,11 @@ import (
 
 // An EditChain is the whole history of one placement, from its first edit.
 type EditChain struct {
-	Journals     []EditJournal `json:"journals" minItems:"1" maxItems:"10000" uniqueBy:"operationId"`
+	// Journals are the edits, oldest first. Each must start from the state that the
+	// one before it left.
+	Journals []EditJournal `json:"journals" minItems:"1" maxItems:"10000" uniqueBy:"operationId"`
+
+	// BaseManifest describes the file as compiled, before any edit.
 	BaseManifest AssetManifest `json:"baseManifest"`
 }
 
@@ -47,20 +51,39 @@ func (c *EditChain) replay(visit func(i int, before *PlacementState)) *Placement
 
 // A PlacementState is what the edits so far have made of one placed model.
 type PlacementState struct {
-	BaseContentHash   contracts.Hash `json:"baseContentHash"`
-	BasePageSetHash   contracts.Hash `json:"basePageSetHash"`
-	PlacementID       Token          `json:"placementId"`
-	GridVersion       Token          `json:"gridVersion"`
-	Revision          int64          `json:"revision" minimum:"1"`
-	RootHash          contracts.Hash `json:"rootHash"`
+	// BaseContentHash is the SHA-256 of the file as compiled, before any edit.
+	BaseContentHash contracts.Hash `json:"baseContentHash"`
+
+	// BasePageSetHash is the PageSetHash of that file's [AssetManifest].
+	BasePageSetHash contracts.Hash `json:"basePageSetHash"`
+
+	// PlacementID names the copy of the model that stands in a world and is edited.
+	PlacementID Token `json:"placementId"`
+
+	// GridVersion names the version of the placement's voxel grid. It stays the same
+	// through all its edits.
+	GridVersion Token `json:"gridVersion"`
+
+	// Revision is the number of edits so far.
+	Revision int64 `json:"revision" minimum:"1"`
+
+	// RootHash is the ResultingRootHash of the latest edit.
+	RootHash contracts.Hash `json:"rootHash"`
+
+	// LatestJournalHash is the JournalHash of the latest edit.
 	LatestJournalHash contracts.Hash `json:"latestJournalHash"`
-	PageHashes        []PageHash     `json:"pageHashes" minItems:"1" maxItems:"2624"` // of every page of the base
+
+	// PageHashes has the current hash of every page of the file, edited or not, in
+	// order.
+	PageHashes []PageHash `json:"pageHashes" minItems:"1" maxItems:"2624"`
 }
 
 // A PageHash is the current hash of one page.
 type PageHash struct {
-	PageIndex int            `json:"pageIndex"`
-	SHA256    contracts.Hash `json:"sha256"`
+	// PageIndex is the page's position in the file, from 0.
+	PageIndex int `json:"pageIndex"`
+
+	SHA256 contracts.Hash `json:"sha256"`
 }
 
 // Rules implements [schema.Ruler].

@@ -4,16 +4,35 @@ import "github.com/assetmcp/assetmcp/contracts"
 
 // CompilerEvidence says which compiler turned which inputs into the file.
 type CompilerEvidence struct {
-	CompilerID                Token                      `json:"compilerId"`
-	CompilerVersion           contracts.ImmutableVersion `json:"compilerVersion"`
-	SourceFormat              Token                      `json:"sourceFormat"`
-	SourceContentHash         contracts.Hash             `json:"sourceContentHash"`
-	CanonicalDocumentHash     contracts.Hash             `json:"canonicalDocumentHash"`
-	CompilationInputHash      contracts.Hash             `json:"compilationInputHash"`
-	RuntimeRequestProfileHash contracts.Hash             `json:"runtimeRequestProfileHash"`
-	OutputContentHash         contracts.Hash             `json:"outputContentHash"`
-	EvidenceHash              contracts.Hash             `json:"evidenceHash"`
-	CompiledAt                contracts.Timestamp        `json:"compiledAt"`
+	CompilerID      Token                      `json:"compilerId"`
+	CompilerVersion contracts.ImmutableVersion `json:"compilerVersion"`
+
+	// SourceFormat names the format of the source file.
+	SourceFormat Token `json:"sourceFormat"`
+
+	// SourceContentHash is the SHA-256 of the source file that was compiled.
+	SourceContentHash contracts.Hash `json:"sourceContentHash"`
+
+	// CanonicalDocumentHash is the compiler's hash of its normalized form of the
+	// source. It cannot be recomputed here.
+	CanonicalDocumentHash contracts.Hash `json:"canonicalDocumentHash"`
+
+	// CompilationInputHash is the compiler's hash of its inputs. It cannot be
+	// recomputed here.
+	CompilationInputHash contracts.Hash `json:"compilationInputHash"`
+
+	// RuntimeRequestProfileHash is the compiler's hash of the runtime profile that
+	// it compiled for. It is never recomputed here.
+	RuntimeRequestProfileHash contracts.Hash `json:"runtimeRequestProfileHash"`
+
+	// OutputContentHash is the SHA-256 of the compiled file.
+	OutputContentHash contracts.Hash `json:"outputContentHash"`
+
+	// EvidenceHash is the compiler's own hash of its report. It cannot be recomputed
+	// here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	CompiledAt contracts.Timestamp `json:"compiledAt"`
 }
 
 // copies ties e to the file that was compiled.

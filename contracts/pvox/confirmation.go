@@ -9,17 +9,39 @@ import (
 // A Confirmation is the requester's approval of one confirmable candidate.
 // Parsing one alone checks only its fields: see [CheckConfirmation].
 type Confirmation struct {
-	ContractVersion         ContractVersion       `json:"contractVersion"`
-	ConfirmationID          Token                 `json:"confirmationId"`
-	ResolutionID            Segment               `json:"resolutionId"`
-	RequesterID             Token                 `json:"requesterId"`
-	CandidateID             Segment               `json:"candidateId"`
-	ConfirmationToken       contracts.SignedToken `json:"confirmationToken"`
-	ConfirmationBindingHash contracts.Hash        `json:"confirmationBindingHash"`
-	ViewSHA256s             [4]contracts.Hash     `json:"viewSha256s"`
-	ConfirmedBy             Token                 `json:"confirmedBy"`
-	ConfirmedAt             contracts.Timestamp   `json:"confirmedAt"`
-	SemanticRiskAccepted    bool                  `json:"semanticRiskAccepted"` // true just when assurance is low
+	// ContractVersion is the version of the contract that the record follows.
+	ContractVersion ContractVersion `json:"contractVersion"`
+
+	ConfirmationID Token   `json:"confirmationId"`
+	ResolutionID   Segment `json:"resolutionId"`
+
+	// RequesterID names whoever asked for the model, and who alone may confirm it.
+	RequesterID Token `json:"requesterId"`
+
+	CandidateID Segment `json:"candidateId"`
+
+	// ConfirmationToken must be the candidate's.
+	ConfirmationToken contracts.SignedToken `json:"confirmationToken"`
+
+	// ConfirmationBindingHash is the BindingHash of the candidate's
+	// [ConfirmationBinding], and so stands for all that was approved.
+	ConfirmationBindingHash contracts.Hash `json:"confirmationBindingHash"`
+
+	// ViewSHA256s are the hashes of the front, left, top and isometric images, in
+	// that order.
+	ViewSHA256s [4]contracts.Hash `json:"viewSha256s"`
+
+	// ConfirmedBy must be the candidate's RequesterID.
+	ConfirmedBy Token `json:"confirmedBy"`
+
+	// ConfirmedAt may not be before the candidate's source was captured, its rights
+	// reviewed, its views rendered or its gates evaluated.
+	ConfirmedAt contracts.Timestamp `json:"confirmedAt"`
+
+	// SemanticRiskAccepted says that the requester takes a model that may not be
+	// what was asked for. It must be true if the match's assurance is low, and false
+	// if it is high.
+	SemanticRiskAccepted bool `json:"semanticRiskAccepted"`
 }
 
 // CheckConfirmation checks that c approves the candidate, and that the candidate

@@ -8,6 +8,18 @@
 // Each record is a declaration for package [schema], and is unchecked until it
 // has been parsed or normalized. A refusal is a [*schema.Error].
 //
+// # Terms
+//
+// A PVOX file holds a model as voxels, in cubes of 8 by 8 by 8 called bricks.
+// It may hold the model several times over, at coarser levels of detail, and may
+// divide it into pieces called partitions. The file is cut into pages of 64 KiB,
+// each with a hash of its own.
+//
+// A closure hash covers a group of other hashes, so that to sign one is to sign
+// them all. A preimage is the bytes of which a hash is taken. An attestation is
+// a host's signature on a hash. A gate is a check that a candidate must pass.
+// A leaf is a model of one part, and an assembly places several leaves.
+//
 // # Records
 //
 // A [Request] says what is wanted. An [AssetManifest] and a [TechnicalProfile]

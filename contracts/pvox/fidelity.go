@@ -42,13 +42,31 @@ func (p FidelityProfile) surfaceError(diagonal float64) float64 {
 
 // Measurements say how far voxels stray from their source.
 type Measurements struct {
-	MaximumSurfaceErrorMetres    float64 `json:"maximumSurfaceErrorMetres" minimum:"0" maximum:"1e6"`
-	P99SurfaceErrorMetres        float64 `json:"p99SurfaceErrorMetres" minimum:"0" maximum:"1e6"`
-	SilhouetteIoU                float64 `json:"silhouetteIou" minimum:"0" maximum:"1"`
+	// MaximumSurfaceErrorMetres is the greatest distance between the surface of the
+	// voxels and that of the source.
+	MaximumSurfaceErrorMetres float64 `json:"maximumSurfaceErrorMetres" minimum:"0" maximum:"1e6"`
+
+	// P99SurfaceErrorMetres is the 99th percentile of that distance.
+	P99SurfaceErrorMetres float64 `json:"p99SurfaceErrorMetres" minimum:"0" maximum:"1e6"`
+
+	// SilhouetteIoU is the intersection of the two silhouettes over their union. At
+	// 1 they are the same.
+	SilhouetteIoU float64 `json:"silhouetteIou" minimum:"0" maximum:"1"`
+
+	// MaximumContourDisplacementPx is how far the outline has moved at most, in
+	// pixels.
 	MaximumContourDisplacementPx float64 `json:"maximumContourDisplacementPx" minimum:"0" maximum:"1e6"`
-	RenderedSSIM                 float64 `json:"renderedSsim" minimum:"0" maximum:"1"`
-	P95DeltaE2000                float64 `json:"p95DeltaE2000" minimum:"0" maximum:"100"`
-	NormalizedMaterialError      float64 `json:"normalizedMaterialError" minimum:"0" maximum:"1"`
+
+	// RenderedSSIM is the structural similarity of images of the two. At 1 they are
+	// the same.
+	RenderedSSIM float64 `json:"renderedSsim" minimum:"0" maximum:"1"`
+
+	// P95DeltaE2000 is the 95th percentile of the difference in colour, by the
+	// CIEDE2000 formula.
+	P95DeltaE2000 float64 `json:"p95DeltaE2000" minimum:"0" maximum:"100"`
+
+	// NormalizedMaterialError is the error in material values, from 0 for none to 1.
+	NormalizedMaterialError float64 `json:"normalizedMaterialError" minimum:"0" maximum:"1"`
 }
 
 func (m *Measurements) checkNear(f *schema.Faults, other *Measurements, name string) {
@@ -64,8 +82,15 @@ func (m *Measurements) checkNear(f *schema.Faults, other *Measurements, name str
 // FidelityLimits are what [Measurements] are held against. Policy sets them, and
 // each must be stated to within a millionth: see [FidelityEvidence.Judged].
 type FidelityLimits struct {
-	MaximumAllowedSurfaceErrorMetres    float64 `json:"maximumAllowedSurfaceErrorMetres" minimum:"0"`
-	P99AllowedSurfaceErrorMetres        float64 `json:"p99AllowedSurfaceErrorMetres" minimum:"0"`
+	// MaximumAllowedSurfaceErrorMetres is three times the next limit, or one and a
+	// half of the finest voxels if that is less.
+	MaximumAllowedSurfaceErrorMetres float64 `json:"maximumAllowedSurfaceErrorMetres" minimum:"0"`
+
+	// P99AllowedSurfaceErrorMetres follows from the surface profile and the
+	// evaluated diagonal.
+	P99AllowedSurfaceErrorMetres float64 `json:"p99AllowedSurfaceErrorMetres" minimum:"0"`
+
+	// MinimumSilhouetteIoU and the limits after it are the same for every profile.
 	MinimumSilhouetteIoU                float64 `json:"minimumSilhouetteIou"`
 	MaximumAllowedContourDisplacementPx float64 `json:"maximumAllowedContourDisplacementPx"`
 	MinimumRenderedSSIM                 float64 `json:"minimumRenderedSsim"`
@@ -125,19 +150,45 @@ func (l *FidelityLimits) judge(m *Measurements) Outcome {
 //
 // Normalizing replaces the two surface limits with their exact values.
 type FidelityEvidence struct {
-	ProfileID               FidelityProfile  `json:"profileId"`
-	SurfaceProfileID        FidelityProfile  `json:"surfaceProfileId"`
-	ProfileVersion          string           `json:"profileVersion" const:"1.0.0"`
-	CanonicalDocumentHash   contracts.Hash   `json:"canonicalDocumentHash"`
-	PVOXBinaryClosureHash   contracts.Hash   `json:"pvoxBinaryClosureHash"`
+	// ProfileID is the fidelity profile that the request asked for.
+	ProfileID FidelityProfile `json:"profileId"`
+
+	// SurfaceProfileID is the profile that sets the surface limits. It equals
+	// ProfileID, unless that is the deformable profile, which borrows the limits of
+	// any other.
+	SurfaceProfileID FidelityProfile `json:"surfaceProfileId"`
+
+	ProfileVersion string `json:"profileVersion" const:"1.0.0"`
+
+	// CanonicalDocumentHash is the compiler's hash of its normalized form of the
+	// source. It cannot be recomputed here.
+	CanonicalDocumentHash contracts.Hash `json:"canonicalDocumentHash"`
+
+	// PVOXBinaryClosureHash is the BinaryClosureHash of the file that was measured.
+	PVOXBinaryClosureHash contracts.Hash `json:"pvoxBinaryClosureHash"`
+
+	// EvaluatedDiagonalMetres is the longest diagonal of any partition. A larger
+	// model is allowed a larger error.
 	EvaluatedDiagonalMetres contracts.Metres `json:"evaluatedDiagonalMetres" maximum:"1e9"`
-	LOD0CellSizeMetres      contracts.Metres `json:"lod0CellSizeMetres" maximum:"1e6"`
+
+	// LOD0CellSizeMetres is the side of one voxel at the finest level of detail.
+	LOD0CellSizeMetres contracts.Metres `json:"lod0CellSizeMetres" maximum:"1e6"`
+
 	Measurements
 	FidelityLimits
-	EvidenceHash  contracts.Hash        `json:"evidenceHash"`
-	EvaluatedAt   contracts.Timestamp   `json:"evaluatedAt"`
+
+	// EvidenceHash is the evaluator's own hash of its findings. It cannot be
+	// recomputed here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	EvaluatedAt contracts.Timestamp `json:"evaluatedAt"`
+
+	// DecisionToken is the evaluator's signature, which only the host can verify.
 	DecisionToken contracts.SignedToken `json:"decisionToken"`
-	Outcome       Outcome               `json:"outcome"`
+
+	// Outcome must be passed if every measurement is within its limit, and blocked
+	// otherwise.
+	Outcome Outcome `json:"outcome"`
 }
 
 // Judged returns e with the limits that policy sets for its surface profile and

@@ -48,15 +48,29 @@ func (GateKind) Constraint() schema.Constraint {
 
 // GateEvidence is one validator's verdict at one gate. A blocked gate gives reasons.
 type GateEvidence struct {
-	Kind               GateKind                   `json:"kind"`
-	Outcome            Outcome                    `json:"outcome"`
-	ValidatorID        Token                      `json:"validatorId"`
-	ValidatorVersion   contracts.ImmutableVersion `json:"validatorVersion"`
-	SubjectContentHash contracts.Hash             `json:"subjectContentHash"`
-	EvidenceHash       contracts.Hash             `json:"evidenceHash"`
-	ReasonCodes        ReasonCodes                `json:"reasonCodes"`
-	EvaluatedAt        contracts.Timestamp        `json:"evaluatedAt"`
-	AttestationToken   contracts.SignedToken      `json:"attestationToken"`
+	// Kind names the check, such as the scan for malware.
+	Kind GateKind `json:"kind"`
+
+	Outcome          Outcome                    `json:"outcome"`
+	ValidatorID      Token                      `json:"validatorId"`
+	ValidatorVersion contracts.ImmutableVersion `json:"validatorVersion"`
+
+	// SubjectContentHash names what was checked: the source file's SHA-256 for the
+	// malware and source format gates, and the compiled file's BinaryClosureHash for
+	// the rest.
+	SubjectContentHash contracts.Hash `json:"subjectContentHash"`
+
+	// EvidenceHash repeats the hash of the evidence that the gate judged. For the
+	// malware and accessibility gates it is the validator's own.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	// ReasonCodes say why the gate is blocked. A gate that passed may have some too.
+	ReasonCodes ReasonCodes `json:"reasonCodes"`
+
+	EvaluatedAt contracts.Timestamp `json:"evaluatedAt"`
+
+	// AttestationToken is the validator's signature, which only the host can verify.
+	AttestationToken contracts.SignedToken `json:"attestationToken"`
 }
 
 // Conditions implements [schema.Conditional].

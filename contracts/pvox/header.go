@@ -13,23 +13,50 @@ import (
 
 // A RootHeader holds what varies in the first [HeaderSize] bytes of a PVOX file.
 type RootHeader struct {
-	SectionCount           int          `json:"sectionCount" minimum:"1" maximum:"64"`
-	ArtifactByteLength     int64        `json:"artifactByteLength"`
-	DirectoryByteOffset    int64        `json:"directoryByteOffset" minimum:"256" multipleOf:"256"`
-	DirectoryByteLength    int64        `json:"directoryByteLength"`
-	PageCount              int          `json:"pageCount" minimum:"1" maximum:"2624"`
-	MaximumHierarchyDepth  int          `json:"maximumHierarchyDepth" minimum:"0" maximum:"8"`
-	GeometryMode           GeometryMode `json:"geometryMode" enum:"solid,shell,mixed"`
-	FixedPointFractionBits int          `json:"fixedPointFractionBits" minimum:"0" maximum:"32"`
+	// SectionCount is the number of tables in the file; see [Section].
+	SectionCount int `json:"sectionCount" minimum:"1" maximum:"64"`
+
+	// ArtifactByteLength is the size of the file: PageCount times [PageSize].
+	ArtifactByteLength int64 `json:"artifactByteLength"`
+
+	// DirectoryByteOffset is where the directory, which lists the sections, starts
+	// in the file.
+	DirectoryByteOffset int64 `json:"directoryByteOffset" minimum:"256" multipleOf:"256"`
+
+	// DirectoryByteLength is SectionCount times [DirectoryEntrySize].
+	DirectoryByteLength int64 `json:"directoryByteLength"`
+
+	PageCount int `json:"pageCount" minimum:"1" maximum:"2624"`
+
+	// MaximumHierarchyDepth is the depth of the deepest tree of bricks.
+	MaximumHierarchyDepth int `json:"maximumHierarchyDepth" minimum:"0" maximum:"8"`
+
+	// GeometryMode says whether the voxels fill the model, cover only its surface,
+	// or do some of each.
+	GeometryMode GeometryMode `json:"geometryMode" enum:"solid,shell,mixed"`
+
+	// FixedPointFractionBits is how many bits of each of QuantizedBounds lie after
+	// the binary point.
+	FixedPointFractionBits int `json:"fixedPointFractionBits" minimum:"0" maximum:"32"`
 
 	// QuantizedBounds is the lowest x, y and z and then the highest, in fixed
 	// point. The contract does not say how metres are rounded to them.
 	QuantizedBounds [6]int64 `json:"quantizedBounds"`
 
-	DirectoryStartPage        int            `json:"directoryStartPage"`
-	CompilationInputHash      contracts.Hash `json:"compilationInputHash"`
+	// DirectoryStartPage is the index of the page in which the directory starts.
+	DirectoryStartPage int `json:"directoryStartPage"`
+
+	// CompilationInputHash is the compiler's hash of its inputs. It cannot be
+	// recomputed here.
+	CompilationInputHash contracts.Hash `json:"compilationInputHash"`
+
+	// RuntimeRequestProfileHash is the compiler's hash of the runtime profile that
+	// it compiled for. It is never recomputed here.
 	RuntimeRequestProfileHash contracts.Hash `json:"runtimeRequestProfileHash"`
-	DirectoryHash             contracts.Hash `json:"directoryHash"`
+
+	// DirectoryHash covers the directory, which lists the file's sections; see
+	// [DirectoryPreimage].
+	DirectoryHash contracts.Hash `json:"directoryHash"`
 }
 
 // Rules implements [schema.Ruler].

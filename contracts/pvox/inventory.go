@@ -8,21 +8,39 @@ import (
 
 // A RegionInventory lists the material regions of a file.
 type RegionInventory struct {
-	InventoryVersion         string         `json:"inventoryVersion" const:"plasius.pvox-physical-region-inventory/1"`
-	SubjectContentHash       contracts.Hash `json:"subjectContentHash"`
-	InventoryHash            contracts.Hash `json:"inventoryHash"`
-	InventoryHashAttestation Attestation    `json:"inventoryHashAttestation"`
-	ValidationEvidenceHash   contracts.Hash `json:"validationEvidenceHash"`
-	Entries                  []Region       `json:"entries" minItems:"1" maxItems:"64"`
+	InventoryVersion string `json:"inventoryVersion" const:"plasius.pvox-physical-region-inventory/1"`
+
+	// SubjectContentHash names the file that was examined, by the BinaryClosureHash
+	// of its [AssetManifest].
+	SubjectContentHash contracts.Hash `json:"subjectContentHash"`
+
+	// InventoryHash covers the subject, the validation evidence and the entries; see
+	// [InventoryPreimage].
+	InventoryHash contracts.Hash `json:"inventoryHash"`
+
+	// InventoryHashAttestation signs InventoryHash.
+	InventoryHashAttestation Attestation `json:"inventoryHashAttestation"`
+
+	// ValidationEvidenceHash repeats the hash of the same name in the file's
+	// [AssetManifest].
+	ValidationEvidenceHash contracts.Hash `json:"validationEvidenceHash"`
+
+	// Entries has one item for each material region of the file.
+	Entries []Region `json:"entries" minItems:"1" maxItems:"64"`
 }
 
 // A Region is one part of a model that is made of one material. No two regions
 // of an inventory share both ids.
 type Region struct {
-	RegionIndex          int   `json:"regionIndex" minimum:"0" maximum:"63"`
-	PhysicalPaletteIndex int   `json:"physicalPaletteIndex" minimum:"0" maximum:"63"`
-	RegionID             Token `json:"regionId"`
-	MaterialID           Token `json:"materialId"`
+	// RegionIndex is the region's position in its inventory, from 0.
+	RegionIndex int `json:"regionIndex" minimum:"0" maximum:"63"`
+
+	// PhysicalPaletteIndex is the position of the region's material in the file's
+	// table of physical materials.
+	PhysicalPaletteIndex int `json:"physicalPaletteIndex" minimum:"0" maximum:"63"`
+
+	RegionID   Token `json:"regionId"`
+	MaterialID Token `json:"materialId"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -12,24 +12,62 @@ import (
 // Patches must arrive sorted by field kind (collision first), level, partition,
 // depth and Morton code.
 type EditJournal struct {
-	JournalVersion               string              `json:"journalVersion" const:"plasius.pvox-edit-journal/1"`
-	BaseContentHash              contracts.Hash      `json:"baseContentHash"`
-	BasePageSetHash              contracts.Hash      `json:"basePageSetHash"`
-	PlacementID                  Token               `json:"placementId"`
-	GridVersion                  Token               `json:"gridVersion"`
-	OperationID                  Token               `json:"operationId"`
-	ExpectedRevision             int64               `json:"expectedRevision" minimum:"0"`
-	ResultingRevision            int64               `json:"resultingRevision" minimum:"1"`
-	PreviousJournalHash          contracts.Hash      `json:"previousJournalHash"` // [ZeroHash] at revision 0
-	ExpectedRootHash             contracts.Hash      `json:"expectedRootHash"`
-	ResultingRootHash            contracts.Hash      `json:"resultingRootHash"`
-	ResultingRootHashAttestation Attestation         `json:"resultingRootHashAttestation"`
-	JournalHash                  contracts.Hash      `json:"journalHash"`
-	JournalHashAttestation       Attestation         `json:"journalHashAttestation"`
-	Patches                      []Patch             `json:"patches" minItems:"1" maxItems:"4096"`
-	DirtyBounds                  Bounds              `json:"dirtyBoundsMetres"`
-	MassDeltaKg                  float64             `json:"massDeltaKg"`
-	RecordedAt                   contracts.Timestamp `json:"recordedAt"`
+	JournalVersion string `json:"journalVersion" const:"plasius.pvox-edit-journal/1"`
+
+	// BaseContentHash is the SHA-256 of the file as compiled, before any edit.
+	BaseContentHash contracts.Hash `json:"baseContentHash"`
+
+	// BasePageSetHash is the PageSetHash of that file's [AssetManifest].
+	BasePageSetHash contracts.Hash `json:"basePageSetHash"`
+
+	// PlacementID names the copy of the model that stands in a world and is edited.
+	PlacementID Token `json:"placementId"`
+
+	// GridVersion names the version of the placement's voxel grid. It stays the same
+	// through all its edits.
+	GridVersion Token `json:"gridVersion"`
+
+	// OperationID names this edit. No other in its chain has the same.
+	OperationID Token `json:"operationId"`
+
+	// ExpectedRevision is the number of edits before this one.
+	ExpectedRevision int64 `json:"expectedRevision" minimum:"0"`
+
+	// ResultingRevision is ExpectedRevision plus one.
+	ResultingRevision int64 `json:"resultingRevision" minimum:"1"`
+
+	// PreviousJournalHash is the JournalHash of the edit before this one, or
+	// [ZeroHash] for the first.
+	PreviousJournalHash contracts.Hash `json:"previousJournalHash"`
+
+	// ExpectedRootHash is the placement's root hash before this edit. For the first
+	// edit it is the RootHash of the file.
+	ExpectedRootHash contracts.Hash `json:"expectedRootHash"`
+
+	// ResultingRootHash is the placement's root hash after this edit; see
+	// [OverlayRootPreimage].
+	ResultingRootHash contracts.Hash `json:"resultingRootHash"`
+
+	// ResultingRootHashAttestation signs ResultingRootHash.
+	ResultingRootHashAttestation Attestation `json:"resultingRootHashAttestation"`
+
+	// JournalHash covers the whole journal but itself and the two attestations.
+	JournalHash contracts.Hash `json:"journalHash"`
+
+	// JournalHashAttestation signs JournalHash.
+	JournalHashAttestation Attestation `json:"journalHashAttestation"`
+
+	// Patches are the changed bricks, at most one on each page.
+	Patches []Patch `json:"patches" minItems:"1" maxItems:"4096"`
+
+	// DirtyBounds is the box around what changed, in metres.
+	DirtyBounds Bounds `json:"dirtyBoundsMetres"`
+
+	// MassDeltaKg is the mass that the edit added. It is negative if the edit took
+	// some away.
+	MassDeltaKg float64 `json:"massDeltaKg"`
+
+	RecordedAt contracts.Timestamp `json:"recordedAt"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -10,12 +10,25 @@ import (
 // IngestionLimits bound the work of unpacking a source. Nothing is filled in:
 // start from [DefaultIngestionLimits].
 type IngestionLimits struct {
-	MaximumDownloadBytes       int64 `json:"maximumDownloadBytes" minimum:"1" maximum:"536870912"`
-	MaximumExpandedBytes       int64 `json:"maximumExpandedBytes" minimum:"1" maximum:"2147483648"`
-	MaximumArchiveEntries      int   `json:"maximumArchiveEntries" minimum:"1" maximum:"10000"`
-	MaximumSourceFiles         int   `json:"maximumSourceFiles" minimum:"1" maximum:"20000"`
+	// MaximumDownloadBytes bounds the source as it is fetched. It may not exceed
+	// MaximumExpandedBytes.
+	MaximumDownloadBytes int64 `json:"maximumDownloadBytes" minimum:"1" maximum:"536870912"`
+
+	// MaximumExpandedBytes bounds the source once it is unpacked.
+	MaximumExpandedBytes int64 `json:"maximumExpandedBytes" minimum:"1" maximum:"2147483648"`
+
+	// MaximumArchiveEntries bounds the entries of an archive. It may not exceed
+	// MaximumSourceFiles.
+	MaximumArchiveEntries int `json:"maximumArchiveEntries" minimum:"1" maximum:"10000"`
+
+	MaximumSourceFiles int `json:"maximumSourceFiles" minimum:"1" maximum:"20000"`
+
+	// MaximumDecodedTextureBytes bounds textures once they are decoded. It may not
+	// exceed MaximumExpandedBytes.
 	MaximumDecodedTextureBytes int64 `json:"maximumDecodedTextureBytes" minimum:"1" maximum:"536870912"`
-	MaximumTextureDimensionPx  int   `json:"maximumTextureDimensionPx" minimum:"1" maximum:"16384"`
+
+	// MaximumTextureDimensionPx bounds the width and the height of a texture.
+	MaximumTextureDimensionPx int `json:"maximumTextureDimensionPx" minimum:"1" maximum:"16384"`
 }
 
 // DefaultIngestionLimits returns the published defaults, which are the ceilings.
@@ -32,24 +45,42 @@ func (l *IngestionLimits) Rules(f *schema.Faults) {
 // voxels and samples count rendering and collision together. Nothing is filled
 // in: start from [DefaultRuntimeLimits].
 type RuntimeLimits struct {
-	MaximumArtifactBytes           int `json:"maximumArtifactBytes" minimum:"1" maximum:"171966464"`
-	MaximumPages                   int `json:"maximumPages" minimum:"1" maximum:"2624"`
-	MaximumHierarchyDepth          int `json:"maximumHierarchyDepth" minimum:"0" maximum:"8"`
-	MaximumHierarchyNodes          int `json:"maximumHierarchyNodes" minimum:"1" maximum:"1048576"`
-	MaximumBricks                  int `json:"maximumBricks" minimum:"1" maximum:"524288"`
-	MaximumLogicalVoxels           int `json:"maximumLogicalVoxels" minimum:"1" maximum:"268435456"`
-	MaximumEncodedSurfaceSamples   int `json:"maximumEncodedSurfaceSamples" minimum:"1" maximum:"8388608"`
-	MaximumSurfaceProperties       int `json:"maximumSurfaceProperties" minimum:"1" maximum:"65536"`
-	MaximumPhysicalPaletteRecords  int `json:"maximumPhysicalPaletteRecords" minimum:"1" maximum:"64"`
+	// MaximumArtifactBytes bounds the size of the file. It may not exceed what
+	// MaximumPages can hold.
+	MaximumArtifactBytes int `json:"maximumArtifactBytes" minimum:"1" maximum:"171966464"`
+
+	MaximumPages          int `json:"maximumPages" minimum:"1" maximum:"2624"`
+	MaximumHierarchyDepth int `json:"maximumHierarchyDepth" minimum:"0" maximum:"8"`
+	MaximumHierarchyNodes int `json:"maximumHierarchyNodes" minimum:"1" maximum:"1048576"`
+	MaximumBricks         int `json:"maximumBricks" minimum:"1" maximum:"524288"`
+
+	// MaximumLogicalVoxels bounds the voxels that the bricks have room for. It may
+	// not exceed 512 for each of MaximumBricks.
+	MaximumLogicalVoxels int `json:"maximumLogicalVoxels" minimum:"1" maximum:"268435456"`
+
+	// MaximumEncodedSurfaceSamples bounds the surface samples that are stored. It
+	// may not exceed MaximumLogicalVoxels.
+	MaximumEncodedSurfaceSamples int `json:"maximumEncodedSurfaceSamples" minimum:"1" maximum:"8388608"`
+
+	MaximumSurfaceProperties      int `json:"maximumSurfaceProperties" minimum:"1" maximum:"65536"`
+	MaximumPhysicalPaletteRecords int `json:"maximumPhysicalPaletteRecords" minimum:"1" maximum:"64"`
+
+	// MaximumPhysicalEvidenceEntries bounds the items of [PhysicalEvidence]. For a
+	// world that can be edited, it must allow all 19 properties for each of
+	// MaximumMaterialRegions.
 	MaximumPhysicalEvidenceEntries int `json:"maximumPhysicalEvidenceEntries" minimum:"1" maximum:"1216"`
-	MaximumMaterialRegions         int `json:"maximumMaterialRegions" minimum:"1" maximum:"64"`
-	MaximumInteriorLayers          int `json:"maximumInteriorLayers" minimum:"1" maximum:"1024"`
-	MaximumMassPropertyRecords     int `json:"maximumMassPropertyRecords" minimum:"1" maximum:"256"`
-	MaximumBondRecords             int `json:"maximumBondRecords" minimum:"0" maximum:"524288"`
-	MaximumPartitions              int `json:"maximumPartitions" minimum:"1" maximum:"256"`
-	MaximumLODCount                int `json:"maximumLodCount" minimum:"1" maximum:"4"`
-	MaximumCPUResidentBytes        int `json:"maximumCpuResidentBytes" minimum:"1" maximum:"536870912"`
-	MaximumGPUResidentBytes        int `json:"maximumGpuResidentBytes" minimum:"1" maximum:"536870912"`
+
+	MaximumMaterialRegions     int `json:"maximumMaterialRegions" minimum:"1" maximum:"64"`
+	MaximumInteriorLayers      int `json:"maximumInteriorLayers" minimum:"1" maximum:"1024"`
+	MaximumMassPropertyRecords int `json:"maximumMassPropertyRecords" minimum:"1" maximum:"256"`
+	MaximumBondRecords         int `json:"maximumBondRecords" minimum:"0" maximum:"524288"`
+	MaximumPartitions          int `json:"maximumPartitions" minimum:"1" maximum:"256"`
+	MaximumLODCount            int `json:"maximumLodCount" minimum:"1" maximum:"4"`
+
+	// MaximumCPUResidentBytes and MaximumGPUResidentBytes bound the memory that the
+	// loaded model takes.
+	MaximumCPUResidentBytes int `json:"maximumCpuResidentBytes" minimum:"1" maximum:"536870912"`
+	MaximumGPUResidentBytes int `json:"maximumGpuResidentBytes" minimum:"1" maximum:"536870912"`
 }
 
 // DefaultRuntimeLimits returns the published defaults, which are the ceilings.

@@ -13,41 +13,108 @@ import (
 // Normalizing sorts Capabilities. PhysicalProperties and Children must arrive
 // sorted: by region and then property, and by instance id.
 type ProcessingManifest struct {
-	ContractVersion                  ContractVersion            `json:"contractVersion"`
-	Representation                   string                     `json:"representation" const:"pvox"`
-	ManifestID                       Token                      `json:"manifestId"`
-	ResolutionID                     Segment                    `json:"resolutionId"`
-	CandidateID                      Segment                    `json:"candidateId"`
-	Kind                             contracts.AssetKind        `json:"kind"`
-	RequestProfileID                 Token                      `json:"requestProfileId"`
-	RequestSemanticProfileHash       contracts.Hash             `json:"requestSemanticProfileHash"`
-	CapabilityProfileID              CapabilityProfile          `json:"capabilityProfileId"`
-	ContentHash                      contracts.Hash             `json:"contentHash"`
-	BinaryClosureHash                contracts.Hash             `json:"binaryClosureHash"`
-	ProcessingClosureHash            contracts.Hash             `json:"processingClosureHash"`
-	ProcessingClosureAttestation     Attestation                `json:"processingClosureAttestation"`
-	AssemblyClosureHash              contracts.Hash             `json:"assemblyClosureHash"`
-	AssemblyClosureAttestation       Attestation                `json:"assemblyClosureAttestation"`
-	CompilationInputHash             contracts.Hash             `json:"compilationInputHash"`
-	RuntimeRequestProfileHash        contracts.Hash             `json:"runtimeRequestProfileHash"`
-	CoordinateSystem                 contracts.CoordinateSystem `json:"coordinateSystem"`
-	PVOX                             AssetManifest              `json:"pvox"`
-	TechnicalProfile                 TechnicalProfile           `json:"technicalProfile"`
-	RequiredCapabilities             CapabilitySet              `json:"requiredCapabilities"`
-	Capabilities                     [9]CapabilityAssessment    `json:"capabilities" uniqueBy:"capability"`
-	CapabilityEvidenceSetHash        contracts.Hash             `json:"capabilityEvidenceSetHash"`
-	CapabilityEvidenceSetAttestation Attestation                `json:"capabilityEvidenceSetAttestation"`
-	PhysicalRegionInventory          RegionInventory            `json:"physicalRegionInventory"`
-	PhysicalProperties               []PhysicalEvidence         `json:"physicalProperties" maxItems:"1216"`
-	PhysicalEvidenceHash             contracts.Hash             `json:"physicalEvidenceHash"`
-	PhysicalEvidenceAttestation      Attestation                `json:"physicalEvidenceAttestation"`
-	MassPropertiesEvidence           StructuralEvidence         `json:"massPropertiesEvidence"`
-	BondGraphEvidence                StructuralEvidence         `json:"bondGraphEvidence"`
-	InteriorLayerEvidence            StructuralEvidence         `json:"interiorLayerEvidence"`
-	Converter                        CompilerEvidence           `json:"converter"`
-	Fidelity                         FidelityEvidence           `json:"fidelity"`
-	Children                         []Child                    `json:"children" maxItems:"256"`
-	ProcessedAt                      contracts.Timestamp        `json:"processedAt"`
+	// ContractVersion is the version of the contract that the record follows.
+	ContractVersion ContractVersion `json:"contractVersion"`
+
+	// Representation names the kind of model. Go code may leave it at zero.
+	Representation string `json:"representation" const:"pvox"`
+
+	ManifestID   Token   `json:"manifestId"`
+	ResolutionID Segment `json:"resolutionId"`
+	CandidateID  Segment `json:"candidateId"`
+
+	// Kind says whether the model is one part or an assembly of Children.
+	Kind contracts.AssetKind `json:"kind"`
+
+	// RequestProfileID is the ProfileID of the request's [RuntimeProfile].
+	RequestProfileID Token `json:"requestProfileId"`
+
+	// RequestSemanticProfileHash is the hash of the [Request] that this answers.
+	RequestSemanticProfileHash contracts.Hash `json:"requestSemanticProfileHash"`
+
+	// CapabilityProfileID repeats that of the request's [RuntimeProfile].
+	CapabilityProfileID CapabilityProfile `json:"capabilityProfileId"`
+
+	// ContentHash is the SHA-256 of the compiled file.
+	ContentHash contracts.Hash `json:"contentHash"`
+
+	// BinaryClosureHash repeats the hash of the same name in PVOX.
+	BinaryClosureHash contracts.Hash `json:"binaryClosureHash"`
+
+	// ProcessingClosureHash covers the file, the request, the technical profile and
+	// the hashes of all the evidence here; see [ProcessingClosurePreimage].
+	ProcessingClosureHash contracts.Hash `json:"processingClosureHash"`
+
+	// ProcessingClosureAttestation signs ProcessingClosureHash.
+	ProcessingClosureAttestation Attestation `json:"processingClosureAttestation"`
+
+	// AssemblyClosureHash covers the file and its children; see
+	// [AssemblyClosurePreimage]. A leaf has one too.
+	AssemblyClosureHash contracts.Hash `json:"assemblyClosureHash"`
+
+	// AssemblyClosureAttestation signs AssemblyClosureHash.
+	AssemblyClosureAttestation Attestation `json:"assemblyClosureAttestation"`
+
+	// CompilationInputHash and RuntimeRequestProfileHash repeat the hashes of the
+	// same names in PVOX.
+	CompilationInputHash      contracts.Hash `json:"compilationInputHash"`
+	RuntimeRequestProfileHash contracts.Hash `json:"runtimeRequestProfileHash"`
+
+	// CoordinateSystem states the unit, the axes and the origin, which are the same
+	// for every file.
+	CoordinateSystem contracts.CoordinateSystem `json:"coordinateSystem"`
+
+	// PVOX describes the compiled file.
+	PVOX AssetManifest `json:"pvox"`
+
+	// TechnicalProfile counts what the file holds.
+	TechnicalProfile TechnicalProfile `json:"technicalProfile"`
+
+	// RequiredCapabilities are those that the request asked for. If one is not
+	// supported, the candidate cannot be confirmed.
+	RequiredCapabilities CapabilitySet `json:"requiredCapabilities"`
+
+	// Capabilities has a finding on each of the nine capabilities, required or not.
+	Capabilities [9]CapabilityAssessment `json:"capabilities" uniqueBy:"capability"`
+
+	// CapabilityEvidenceSetHash covers Capabilities; see [CapabilitySetPreimage].
+	CapabilityEvidenceSetHash contracts.Hash `json:"capabilityEvidenceSetHash"`
+
+	// CapabilityEvidenceSetAttestation signs CapabilityEvidenceSetHash.
+	CapabilityEvidenceSetAttestation Attestation `json:"capabilityEvidenceSetAttestation"`
+
+	// PhysicalRegionInventory lists the parts of the model that are each of one
+	// material.
+	PhysicalRegionInventory RegionInventory `json:"physicalRegionInventory"`
+
+	// PhysicalProperties gives properties of those regions, such as their density. A
+	// supported capability that depends on a property needs it for every region.
+	PhysicalProperties []PhysicalEvidence `json:"physicalProperties" maxItems:"1216"`
+
+	// PhysicalEvidenceHash covers the inventory and PhysicalProperties; see
+	// [PhysicalEvidencePreimage].
+	PhysicalEvidenceHash contracts.Hash `json:"physicalEvidenceHash"`
+
+	// PhysicalEvidenceAttestation signs PhysicalEvidenceHash.
+	PhysicalEvidenceAttestation Attestation `json:"physicalEvidenceAttestation"`
+
+	// MassPropertiesEvidence and the next two fields are a reviewer's approvals of
+	// three tables of the file. Each is required even if its table is empty.
+	MassPropertiesEvidence StructuralEvidence `json:"massPropertiesEvidence"`
+	BondGraphEvidence      StructuralEvidence `json:"bondGraphEvidence"`
+	InteriorLayerEvidence  StructuralEvidence `json:"interiorLayerEvidence"`
+
+	// Converter says which compiler made the file.
+	Converter CompilerEvidence `json:"converter"`
+
+	// Fidelity says how closely the file follows its source.
+	Fidelity FidelityEvidence `json:"fidelity"`
+
+	// Children are the placed parts of an assembly. A leaf has none.
+	Children []Child `json:"children" maxItems:"256"`
+
+	// ProcessedAt may not be before any time in the evidence above.
+	ProcessedAt contracts.Timestamp `json:"processedAt"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -10,9 +10,17 @@ import (
 // also names the [Request] for which it was made.
 type MatchAssessment struct {
 	contracts.MatchAssessment
-	RequestSemanticProfileHash      contracts.Hash `json:"requestSemanticProfileHash"`
-	RequestSemanticProfileCanonical Text           `json:"requestSemanticProfileCanonical" maxLength:"65536"` // see [Request.SemanticProfile]
-	EvidenceHash                    contracts.Hash `json:"evidenceHash"`
+
+	// RequestSemanticProfileHash is the hash of the [Request] that this answers.
+	RequestSemanticProfileHash contracts.Hash `json:"requestSemanticProfileHash"`
+
+	// RequestSemanticProfileCanonical is the text behind that hash; see
+	// [Request.SemanticProfile].
+	RequestSemanticProfileCanonical Text `json:"requestSemanticProfileCanonical" maxLength:"65536"`
+
+	// EvidenceHash is the ranker's own hash of its findings. It cannot be recomputed
+	// here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
 }
 
 // copies ties m to the candidate that it assesses.

@@ -24,13 +24,26 @@ func (PageKind) Constraint() schema.Constraint {
 
 // A Page is [PageSize] bytes of a file. Only field pages have a spatial key.
 type Page struct {
-	PageIndex         int            `json:"pageIndex" minimum:"0" maximum:"2623"`
-	PageKind          PageKind       `json:"pageKind"`
-	ByteOffset        int            `json:"byteOffset" minimum:"0" maximum:"171900928" multipleOf:"65536"`
-	ByteLength        int            `json:"byteLength" const:"65536"`
-	DecodedByteLength int            `json:"decodedByteLength" const:"65536"`
-	SHA256            contracts.Hash `json:"sha256"`
-	SpatialKey        *SpatialKey    `json:"spatialKey,omitzero"`
+	// PageIndex is the page's position in the file, from 0.
+	PageIndex int `json:"pageIndex" minimum:"0" maximum:"2623"`
+
+	// PageKind says what the page holds. The field pages are those with voxels, for
+	// rendering or for collision.
+	PageKind PageKind `json:"pageKind"`
+
+	// ByteOffset is where the page starts in the file: PageIndex times [PageSize].
+	ByteOffset int `json:"byteOffset" minimum:"0" maximum:"171900928" multipleOf:"65536"`
+
+	ByteLength int `json:"byteLength" const:"65536"`
+
+	// DecodedByteLength equals ByteLength, since pages are not compressed.
+	DecodedByteLength int `json:"decodedByteLength" const:"65536"`
+
+	// SHA256 is the hash of the page's bytes.
+	SHA256 contracts.Hash `json:"sha256"`
+
+	// SpatialKey says which bricks a field page holds. It is nil for other pages.
+	SpatialKey *SpatialKey `json:"spatialKey,omitzero"`
 }
 
 // Conditions implements [schema.Conditional].
@@ -40,14 +53,23 @@ func (Page) Conditions() []schema.Condition {
 
 // A Layer is one depth of the hierarchy of one partition, at one level of detail.
 type Layer struct {
-	LODLevel       int `json:"lodLevel" minimum:"0" maximum:"3"`
+	// LODLevel is the level of detail, where 0 is the finest.
+	LODLevel int `json:"lodLevel" minimum:"0" maximum:"3"`
+
+	// PartitionIndex says which of the pieces into which the model is divided, from
+	// 0.
 	PartitionIndex int `json:"partitionIndex" minimum:"0" maximum:"255"`
+
+	// HierarchyDepth is the depth in that partition's tree of bricks.
 	HierarchyDepth int `json:"hierarchyDepth" minimum:"0" maximum:"8"`
 }
 
 // A SpatialKey says which bricks a field page holds, both ends included.
 type SpatialKey struct {
 	Layer
+
+	// MinimumMortonCode and MaximumMortonCode are the first and last position of the
+	// page's bricks.
 	MinimumMortonCode MortonCode `json:"minimumMortonCode"`
 	MaximumMortonCode MortonCode `json:"maximumMortonCode"`
 }

@@ -25,13 +25,28 @@ func (Operation) Constraint() schema.Constraint {
 // A Patch changes one brick, and with it one page. A brick that does not exist,
 // before or after, has [ZeroHash].
 type Patch struct {
+	// FieldKind says whether the brick is one for rendering or for collision.
 	FieldKind PageKind `json:"fieldKind" enum:"render-field,collision-field"`
+
 	Layer
-	MortonCode         MortonCode     `json:"mortonCode"`
-	ExpectedPageIndex  int            `json:"expectedPageIndex" minimum:"0" maximum:"2623"`
-	Operation          Operation      `json:"operation"`
-	ExpectedPageHash   contracts.Hash `json:"expectedPageHash"`
-	ResultingPageHash  contracts.Hash `json:"resultingPageHash"`
+
+	// MortonCode is the position of the brick in its layer.
+	MortonCode MortonCode `json:"mortonCode"`
+
+	// ExpectedPageIndex is the index of the page whose [SpatialKey] takes in that
+	// position.
+	ExpectedPageIndex int `json:"expectedPageIndex" minimum:"0" maximum:"2623"`
+
+	// Operation says whether the brick is inserted, replaced or removed.
+	Operation Operation `json:"operation"`
+
+	// ExpectedPageHash and ResultingPageHash are the hashes of that page before and
+	// after the change. They must differ.
+	ExpectedPageHash  contracts.Hash `json:"expectedPageHash"`
+	ResultingPageHash contracts.Hash `json:"resultingPageHash"`
+
+	// ExpectedBrickHash and ResultingBrickHash are the hashes of the brick before
+	// and after the change.
 	ExpectedBrickHash  contracts.Hash `json:"expectedBrickHash"`
 	ResultingBrickHash contracts.Hash `json:"resultingBrickHash"`
 }

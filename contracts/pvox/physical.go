@@ -11,20 +11,44 @@ import (
 // PhysicalEvidence gives one property of one region. The three review fields
 // come together, and an inferred value needs them.
 type PhysicalEvidence struct {
-	Property           Property              `json:"property"`
-	Value              float64               `json:"value"`
-	Unit               string                `json:"unit"` // see [Property.Unit]
-	Provenance         ValueProvenance       `json:"provenance"`
-	Confidence         float64               `json:"confidence" minimum:"0" maximum:"1"`
-	SubjectContentHash contracts.Hash        `json:"subjectContentHash"`
-	RegionID           Token                 `json:"regionId"`
-	MaterialID         Token                 `json:"materialId"`
-	PolicyID           string                `json:"policyId" const:"pvox-physical-properties-v1"`
-	PolicyVersion      string                `json:"policyVersion" const:"1.0.0"`
-	EvidenceHash       contracts.Hash        `json:"evidenceHash"`
-	ReviewedBy         Token                 `json:"reviewedBy,omitzero"`
-	ReviewedAt         contracts.Timestamp   `json:"reviewedAt,omitzero"`
-	ReviewToken        contracts.SignedToken `json:"reviewToken,omitzero"`
+	Property Property `json:"property"`
+
+	// Value is measured in Unit, and must be within the range of its property.
+	Value float64 `json:"value"`
+
+	// Unit must be the one that [Property.Unit] gives.
+	Unit string `json:"unit"`
+
+	// Provenance says how the value was obtained, such as from the source or by
+	// inference.
+	Provenance ValueProvenance `json:"provenance"`
+
+	// Confidence runs from 0 to 1. A value on which a supported capability depends
+	// needs at least 0.8.
+	Confidence float64 `json:"confidence" minimum:"0" maximum:"1"`
+
+	// SubjectContentHash names the file that was examined, by the BinaryClosureHash
+	// of its [AssetManifest].
+	SubjectContentHash contracts.Hash `json:"subjectContentHash"`
+
+	// RegionID and MaterialID name one entry of the [RegionInventory].
+	RegionID   Token `json:"regionId"`
+	MaterialID Token `json:"materialId"`
+
+	// PolicyID and PolicyVersion name the rules for physical properties. Go code may
+	// leave them at zero.
+	PolicyID      string `json:"policyId" const:"pvox-physical-properties-v1"`
+	PolicyVersion string `json:"policyVersion" const:"1.0.0"`
+
+	// EvidenceHash is the issuer's own hash of its grounds for the value. It cannot
+	// be recomputed here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	ReviewedBy Token               `json:"reviewedBy,omitzero"`
+	ReviewedAt contracts.Timestamp `json:"reviewedAt,omitzero"`
+
+	// ReviewToken is the reviewer's signature, which only the host can verify.
+	ReviewToken contracts.SignedToken `json:"reviewToken,omitzero"`
 }
 
 // Conditions implements [schema.Conditional].

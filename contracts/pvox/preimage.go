@@ -96,8 +96,11 @@ func checkObject(f *schema.Faults, value json.RawMessage) {
 // [DomainRuntimeRequestProfile], [DomainRenderEvidence],
 // [DomainConfirmationBinding], [DomainEditJournal] and [DomainPublication].
 type RecordPreimage struct {
-	Domain Domain          `json:"domain"`
-	Value  json.RawMessage `json:"value"`
+	// Domain says which kind of hash this is, and so which members are left out.
+	Domain Domain `json:"domain"`
+
+	// Value is the record as a JSON object, in any spelling.
+	Value json.RawMessage `json:"value"`
 }
 
 // unhashedMembers returns nil for a domain that does not hash a whole object.

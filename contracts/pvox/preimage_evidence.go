@@ -15,8 +15,12 @@ import (
 // A CapabilitySetPreimage is the preimage of a manifest's capabilityEvidenceSetHash.
 // Its assessments are in the order of [Capabilities].
 type CapabilitySetPreimage struct {
-	SubjectBinaryClosureHash contracts.Hash    `json:"subjectBinaryClosureHash"`
-	Assessments              []json.RawMessage `json:"assessments" minItems:"9" maxItems:"9"`
+	// SubjectBinaryClosureHash is the BinaryClosureHash of the file that was
+	// examined.
+	SubjectBinaryClosureHash contracts.Hash `json:"subjectBinaryClosureHash"`
+
+	// Assessments has each [CapabilityAssessment] as JSON.
+	Assessments []json.RawMessage `json:"assessments" minItems:"9" maxItems:"9"`
 }
 
 // Rules implements [schema.Ruler].
@@ -41,16 +45,27 @@ func (p CapabilitySetPreimage) write(w *frame) {
 
 // An InventoryPreimage is the preimage of a region inventory's inventoryHash.
 type InventoryPreimage struct {
-	InventoryVersion         string           `json:"inventoryVersion"`
-	SubjectBinaryClosureHash contracts.Hash   `json:"subjectBinaryClosureHash"`
-	ValidationEvidenceHash   contracts.Hash   `json:"validationEvidenceHash"`
-	Entries                  []InventoryEntry `json:"entries" minItems:"1" maxItems:"64"`
+	InventoryVersion string `json:"inventoryVersion"`
+
+	// SubjectBinaryClosureHash is the BinaryClosureHash of the file that was
+	// examined.
+	SubjectBinaryClosureHash contracts.Hash `json:"subjectBinaryClosureHash"`
+
+	// ValidationEvidenceHash is that of the [RegionInventory].
+	ValidationEvidenceHash contracts.Hash `json:"validationEvidenceHash"`
+
+	Entries []InventoryEntry `json:"entries" minItems:"1" maxItems:"64"`
 }
 
 // An InventoryEntry is a [Region] in an [InventoryPreimage].
 type InventoryEntry struct {
-	RegionIndex          int    `json:"regionIndex"`
+	// RegionIndex is the region's position in its inventory, from 0.
+	RegionIndex int `json:"regionIndex"`
+
+	// PhysicalPaletteIndex is the position of the region's material in the file's
+	// table of physical materials.
 	PhysicalPaletteIndex uint32 `json:"physicalPaletteIndex"`
+
 	RegionMaterial
 }
 
@@ -84,9 +99,16 @@ func (p InventoryPreimage) write(w *frame) {
 // A PhysicalEvidencePreimage is the preimage of a manifest's physicalEvidenceHash.
 // Regions only gives the order of Evidence, and is not hashed.
 type PhysicalEvidencePreimage struct {
-	PhysicalInventoryHash contracts.Hash    `json:"physicalInventoryHash"`
-	Regions               []RegionMaterial  `json:"orderedRegionMaterials" minItems:"1" maxItems:"64" uniqueItems:"true"`
-	Evidence              []json.RawMessage `json:"orderedCanonicalEvidence" maxItems:"1216"`
+	// PhysicalInventoryHash is the InventoryHash of the manifest's
+	// [RegionInventory].
+	PhysicalInventoryHash contracts.Hash `json:"physicalInventoryHash"`
+
+	// Regions are the entries of that inventory, in order.
+	Regions []RegionMaterial `json:"orderedRegionMaterials" minItems:"1" maxItems:"64" uniqueItems:"true"`
+
+	// Evidence has each [PhysicalEvidence] as JSON, sorted by region and then by
+	// property.
+	Evidence []json.RawMessage `json:"orderedCanonicalEvidence" maxItems:"1216"`
 }
 
 // Rules implements [schema.Ruler].
@@ -118,19 +140,42 @@ func (p PhysicalEvidencePreimage) write(w *frame) {
 
 // A ProcessingClosurePreimage is the preimage of a manifest's processingClosureHash.
 type ProcessingClosurePreimage struct {
-	BinaryClosureHash                       contracts.Hash  `json:"binaryClosureHash"`
-	RequestSemanticProfileHash              contracts.Hash  `json:"requestSemanticProfileHash"`
-	TechnicalProfile                        json.RawMessage `json:"technicalProfile"`
-	PVOXValidationEvidenceHash              contracts.Hash  `json:"pvoxValidationEvidenceHash"`
-	PhysicalInventoryValidationEvidenceHash contracts.Hash  `json:"physicalInventoryValidationEvidenceHash"`
-	CapabilitySetHash                       contracts.Hash  `json:"capabilitySetHash"`
-	PhysicalInventoryHash                   contracts.Hash  `json:"physicalInventoryHash"`
-	PhysicalEvidenceHash                    contracts.Hash  `json:"physicalEvidenceHash"`
-	MassPropertiesEvidenceHash              contracts.Hash  `json:"massPropertiesEvidenceHash"`
-	BondGraphEvidenceHash                   contracts.Hash  `json:"bondGraphEvidenceHash"`
-	InteriorLayerEvidenceHash               contracts.Hash  `json:"interiorLayerEvidenceHash"`
-	CompilerEvidenceHash                    contracts.Hash  `json:"compilerEvidenceHash"`
-	FidelityEvidenceHash                    contracts.Hash  `json:"fidelityEvidenceHash"`
+	BinaryClosureHash contracts.Hash `json:"binaryClosureHash"`
+
+	// RequestSemanticProfileHash is the hash of the [Request] that this answers.
+	RequestSemanticProfileHash contracts.Hash `json:"requestSemanticProfileHash"`
+
+	// TechnicalProfile is the manifest's [TechnicalProfile] as JSON.
+	TechnicalProfile json.RawMessage `json:"technicalProfile"`
+
+	// PVOXValidationEvidenceHash is the ValidationEvidenceHash of the
+	// [AssetManifest].
+	PVOXValidationEvidenceHash contracts.Hash `json:"pvoxValidationEvidenceHash"`
+
+	// PhysicalInventoryValidationEvidenceHash is the ValidationEvidenceHash of the
+	// [RegionInventory].
+	PhysicalInventoryValidationEvidenceHash contracts.Hash `json:"physicalInventoryValidationEvidenceHash"`
+
+	// CapabilitySetHash is the manifest's CapabilityEvidenceSetHash.
+	CapabilitySetHash contracts.Hash `json:"capabilitySetHash"`
+
+	// PhysicalInventoryHash is the InventoryHash of the manifest's
+	// [RegionInventory].
+	PhysicalInventoryHash contracts.Hash `json:"physicalInventoryHash"`
+
+	PhysicalEvidenceHash contracts.Hash `json:"physicalEvidenceHash"`
+
+	// MassPropertiesEvidenceHash and the next two fields are the EvidenceHash of
+	// each [StructuralEvidence].
+	MassPropertiesEvidenceHash contracts.Hash `json:"massPropertiesEvidenceHash"`
+	BondGraphEvidenceHash      contracts.Hash `json:"bondGraphEvidenceHash"`
+	InteriorLayerEvidenceHash  contracts.Hash `json:"interiorLayerEvidenceHash"`
+
+	// CompilerEvidenceHash is the EvidenceHash of the manifest's Converter.
+	CompilerEvidenceHash contracts.Hash `json:"compilerEvidenceHash"`
+
+	// FidelityEvidenceHash is the EvidenceHash of the manifest's [FidelityEvidence].
+	FidelityEvidenceHash contracts.Hash `json:"fidelityEvidenceHash"`
 }
 
 // Rules implements [schema.Ruler].
@@ -152,8 +197,12 @@ func (p ProcessingClosurePreimage) write(w *frame) {
 // An AssemblyClosurePreimage is the preimage of a manifest's assemblyClosureHash.
 // A leaf has one too, with no children.
 type AssemblyClosurePreimage struct {
-	OwnBinaryClosureHash contracts.Hash    `json:"ownBinaryClosureHash"`
-	Children             []json.RawMessage `json:"orderedChildren" maxItems:"256"`
+	// OwnBinaryClosureHash is the BinaryClosureHash of the manifest itself, not of a
+	// child.
+	OwnBinaryClosureHash contracts.Hash `json:"ownBinaryClosureHash"`
+
+	// Children has each [Child] as JSON, in the manifest's order.
+	Children []json.RawMessage `json:"orderedChildren" maxItems:"256"`
 }
 
 // Rules implements [schema.Ruler].
@@ -177,10 +226,17 @@ func (p AssemblyClosurePreimage) write(w *frame) {
 
 // An EvaluationClosurePreimage is the preimage of a candidate's evaluationClosureHash.
 type EvaluationClosurePreimage struct {
+	// FidelityEvidenceHash is the EvidenceHash of the manifest's [FidelityEvidence].
 	FidelityEvidenceHash contracts.Hash `json:"fidelityEvidenceHash"`
+
+	// PhysicalEvidenceHash is the manifest's hash of the same name.
 	PhysicalEvidenceHash contracts.Hash `json:"physicalEvidenceHash"`
-	CapabilitySetHash    contracts.Hash `json:"capabilitySetHash"`
-	RenderEvidenceHash   contracts.Hash `json:"renderEvidenceHash"`
+
+	// CapabilitySetHash is the manifest's CapabilityEvidenceSetHash.
+	CapabilitySetHash contracts.Hash `json:"capabilitySetHash"`
+
+	// RenderEvidenceHash is the EvidenceHash of the candidate's [RenderEvidence].
+	RenderEvidenceHash contracts.Hash `json:"renderEvidenceHash"`
 }
 
 func (EvaluationClosurePreimage) domain() Domain { return DomainEvaluationClosure }

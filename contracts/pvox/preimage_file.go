@@ -9,9 +9,13 @@ import (
 
 // A SectionPreimage is the preimage of one section's hash.
 type SectionPreimage struct {
-	SectionType    uint32 `json:"sectionType"` // see [Section.Type]
+	// SectionType is the section's name as a number; see [Section.Type].
+	SectionType uint32 `json:"sectionType"`
+
 	SectionVersion uint16 `json:"sectionVersion"`
-	Bytes          []byte `json:"-"`
+
+	// Bytes is the content of the section, as it is in the file.
+	Bytes []byte `json:"-"`
 }
 
 // Rules implements [schema.Ruler].
@@ -30,8 +34,12 @@ func (p SectionPreimage) write(w *frame) {
 
 // A DirectoryPreimage is the preimage of a file's directoryHash.
 type DirectoryPreimage struct {
-	EntryCount int    `json:"entryCount" minimum:"1" maximum:"64"`
-	Bytes      []byte `json:"-"`
+	// EntryCount is the number of sections.
+	EntryCount int `json:"entryCount" minimum:"1" maximum:"64"`
+
+	// Bytes is the directory as it is in the file: [DirectoryEntrySize] bytes for
+	// each entry.
+	Bytes []byte `json:"-"`
 }
 
 func (DirectoryPreimage) domain() Domain { return DomainDirectory }
@@ -50,15 +58,21 @@ func (p DirectoryPreimage) write(w *frame) {
 // A RootPreimage is the preimage of a file's rootHash. Its sections ascend by
 // type and then version.
 type RootPreimage struct {
-	Header   RootHeader    `json:"header"`
+	Header RootHeader `json:"header"`
+
+	// Sections has one item for each section that Header counts.
 	Sections []SectionHash `json:"sections" maxItems:"64"`
 }
 
 // A SectionHash is one section in a [RootPreimage].
 type SectionHash struct {
-	SectionType    uint32         `json:"sectionType"`
-	SectionVersion uint16         `json:"sectionVersion"`
-	SectionHash    contracts.Hash `json:"sectionHash"`
+	// SectionType is the section's name as a number; see [Section.Type].
+	SectionType uint32 `json:"sectionType"`
+
+	SectionVersion uint16 `json:"sectionVersion"`
+
+	// SectionHash is the hash of the section's [SectionPreimage].
+	SectionHash contracts.Hash `json:"sectionHash"`
 }
 
 func (s SectionHash) rank() uint64 { return uint64(s.SectionType)<<16 | uint64(s.SectionVersion) }
@@ -91,8 +105,12 @@ type PageSetPreimage struct {
 
 // A PageSetEntry is the part of a [Page] that is hashed.
 type PageSetEntry struct {
-	PageIndex  int            `json:"pageIndex"`
-	ByteOffset int            `json:"byteOffset"`
+	// PageIndex is the page's position in the file, from 0.
+	PageIndex int `json:"pageIndex"`
+
+	// ByteOffset is where the page starts in the file: PageIndex times [PageSize].
+	ByteOffset int `json:"byteOffset"`
+
 	ByteLength int            `json:"byteLength" const:"65536"`
 	PageSHA256 contracts.Hash `json:"pageSha256"`
 }
@@ -118,14 +136,34 @@ func (p PageSetPreimage) write(w *frame) {
 
 // A BinaryClosurePreimage is the preimage of an asset manifest's binaryClosureHash.
 type BinaryClosurePreimage struct {
-	SourceContentHash         contracts.Hash `json:"sourceContentHash"`
-	CanonicalDocumentHash     contracts.Hash `json:"canonicalDocumentHash"`
-	CompilationInputHash      contracts.Hash `json:"compilationInputHash"`
+	// SourceContentHash is the SHA-256 of the source file that was compiled.
+	SourceContentHash contracts.Hash `json:"sourceContentHash"`
+
+	// CanonicalDocumentHash is the compiler's hash of its normalized form of the
+	// source. It cannot be recomputed here.
+	CanonicalDocumentHash contracts.Hash `json:"canonicalDocumentHash"`
+
+	// CompilationInputHash is the compiler's hash of its inputs. It cannot be
+	// recomputed here.
+	CompilationInputHash contracts.Hash `json:"compilationInputHash"`
+
+	// RuntimeRequestProfileHash is the compiler's hash of the runtime profile that
+	// it compiled for. It is never recomputed here.
 	RuntimeRequestProfileHash contracts.Hash `json:"runtimeRequestProfileHash"`
-	ArtifactSHA256            contracts.Hash `json:"artifactSha256"`
-	RootHash                  contracts.Hash `json:"rootHash"`
-	DirectoryHash             contracts.Hash `json:"directoryHash"`
-	PageSetHash               contracts.Hash `json:"pageSetHash"`
+
+	// ArtifactSHA256 is the hash of the whole compiled file.
+	ArtifactSHA256 contracts.Hash `json:"artifactSha256"`
+
+	// RootHash covers the file's header and the hash of each section; see
+	// [RootPreimage].
+	RootHash contracts.Hash `json:"rootHash"`
+
+	// DirectoryHash covers the directory, which lists the file's sections; see
+	// [DirectoryPreimage].
+	DirectoryHash contracts.Hash `json:"directoryHash"`
+
+	// PageSetHash covers the position and hash of every page; see [PageSetPreimage].
+	PageSetHash contracts.Hash `json:"pageSetHash"`
 }
 
 func (BinaryClosurePreimage) domain() Domain { return DomainBinaryClosure }
@@ -137,15 +175,35 @@ func (p BinaryClosurePreimage) write(w *frame) {
 
 // An OverlayRootPreimage is the preimage of a journal's resultingRootHash.
 type OverlayRootPreimage struct {
-	BaseContentHash     contracts.Hash `json:"baseContentHash"`
-	BasePageSetHash     contracts.Hash `json:"basePageSetHash"`
-	PlacementID         string         `json:"placementId"`
-	GridVersion         string         `json:"gridVersion"`
-	ExpectedRevision    int64          `json:"expectedRevision" minimum:"0"`
-	ResultingRevision   int64          `json:"resultingRevision"`
+	// BaseContentHash is the SHA-256 of the file as compiled, before any edit.
+	BaseContentHash contracts.Hash `json:"baseContentHash"`
+
+	// BasePageSetHash is the PageSetHash of that file's [AssetManifest].
+	BasePageSetHash contracts.Hash `json:"basePageSetHash"`
+
+	// PlacementID names the copy of the model that stands in a world and is edited.
+	PlacementID string `json:"placementId"`
+
+	// GridVersion names the version of the placement's voxel grid. It stays the same
+	// through all its edits.
+	GridVersion string `json:"gridVersion"`
+
+	// ExpectedRevision is the number of edits before this one.
+	ExpectedRevision int64 `json:"expectedRevision" minimum:"0"`
+
+	// ResultingRevision is ExpectedRevision plus one.
+	ResultingRevision int64 `json:"resultingRevision"`
+
+	// PreviousJournalHash is the JournalHash of the edit before this one, or
+	// [ZeroHash] for the first.
 	PreviousJournalHash contracts.Hash `json:"previousJournalHash"`
-	ExpectedRootHash    contracts.Hash `json:"expectedRootHash"`
-	Patches             []Patch        `json:"orderedPatches" minItems:"1" maxItems:"4096"`
+
+	// ExpectedRootHash is the placement's root hash before this edit. For the first
+	// edit it is the RootHash of the file.
+	ExpectedRootHash contracts.Hash `json:"expectedRootHash"`
+
+	// Patches are those of the journal, in its order.
+	Patches []Patch `json:"orderedPatches" minItems:"1" maxItems:"4096"`
 }
 
 // Rules implements [schema.Ruler].

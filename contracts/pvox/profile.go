@@ -9,36 +9,95 @@ import (
 
 // A TechnicalProfile counts what a PVOX file holds.
 type TechnicalProfile struct {
-	Bounds                             Bounds               `json:"boundsMetres"`
-	Dimensions                         contracts.Dimensions `json:"dimensionsMetres"`
-	GeometryMode                       GeometryMode         `json:"geometryMode" enum:"solid,shell,mixed"`
-	ArtifactByteLength                 int                  `json:"artifactByteLength" minimum:"65536" maximum:"171966464" multipleOf:"65536"`
-	PageCount                          int                  `json:"pageCount" minimum:"1" maximum:"2624"`
-	BrickCount                         int                  `json:"brickCount" minimum:"1" maximum:"524288"` // of all levels together
-	LogicalVoxelCapacity               int                  `json:"logicalVoxelCapacity" minimum:"1" maximum:"268435456"`
-	EncodedSurfaceSampleCount          int                  `json:"encodedSurfaceSampleCount" minimum:"1" maximum:"8388608"`
-	SurfacePropertyCount               int                  `json:"surfacePropertyCount" minimum:"1" maximum:"65536"`
-	SectionCount                       int                  `json:"sectionCount" minimum:"13" maximum:"64"`
-	LevelSpanRecordCount               int                  `json:"levelSpanRecordCount" minimum:"1" maximum:"9216"`
-	PhysicalPaletteRecordCount         int                  `json:"physicalPaletteRecordCount" minimum:"1" maximum:"64"`
-	PhysicalEvidenceRecordCount        int                  `json:"physicalEvidenceRecordCount" minimum:"0" maximum:"1216"`
-	MaterialRegionCount                int                  `json:"materialRegionCount" minimum:"1" maximum:"64"`
-	InteriorLayerRecordCount           int                  `json:"interiorLayerRecordCount" minimum:"0" maximum:"1024"`
-	MassPropertyRecordCount            int                  `json:"massPropertyRecordCount" minimum:"0" maximum:"256"`
-	BondRecordCount                    int                  `json:"bondRecordCount" minimum:"0" maximum:"524288"`
-	HierarchyDepth                     int                  `json:"hierarchyDepth" minimum:"0" maximum:"8"`
-	HierarchyNodeCount                 int                  `json:"hierarchyNodeCount" minimum:"1" maximum:"1048576"`
-	LODCount                           int                  `json:"lodCount" minimum:"1" maximum:"4"`
-	CollisionHierarchyNodeCount        int                  `json:"collisionHierarchyNodeCount" minimum:"0" maximum:"1048576"`
-	CollisionBrickCount                int                  `json:"collisionBrickCount" minimum:"0" maximum:"524288"`
-	CollisionLogicalVoxelCapacity      int                  `json:"collisionLogicalVoxelCapacity" minimum:"0" maximum:"268435456"`
-	CollisionEncodedSurfaceSampleCount int                  `json:"collisionEncodedSurfaceSampleCount" minimum:"0" maximum:"8388608"`
-	CPUResidentByteLength              int                  `json:"cpuResidentByteLength" minimum:"1" maximum:"536870912"`
-	GPUResidentByteLength              int                  `json:"gpuResidentByteLength" minimum:"1" maximum:"536870912"`
-	HasCollision                       bool                 `json:"hasCollision"`
-	PartitionCount                     int                  `json:"partitionCount" minimum:"1" maximum:"256"`
-	MaximumPartitionExtentMetres       contracts.Metres     `json:"maximumPartitionExtentMetres"`
-	MaximumPartitionDiagonalMetres     contracts.Metres     `json:"maximumPartitionDiagonalMetres" maximum:"3632373.815194686"`
+	// Bounds is the box around the model, in metres. It stands on y = 0 and is
+	// centred on x and z.
+	Bounds Bounds `json:"boundsMetres"`
+
+	// Dimensions are the sides of Bounds.
+	Dimensions contracts.Dimensions `json:"dimensionsMetres"`
+
+	// GeometryMode says whether the voxels fill the model, cover only its surface,
+	// or do some of each.
+	GeometryMode GeometryMode `json:"geometryMode" enum:"solid,shell,mixed"`
+
+	// ArtifactByteLength is the size of the file: PageCount times [PageSize].
+	ArtifactByteLength int `json:"artifactByteLength" minimum:"65536" maximum:"171966464" multipleOf:"65536"`
+
+	PageCount int `json:"pageCount" minimum:"1" maximum:"2624"`
+
+	// BrickCount is the number of bricks for rendering, in all levels of detail
+	// together. A brick is a cube of [BrickVoxels] voxels.
+	BrickCount int `json:"brickCount" minimum:"1" maximum:"524288"`
+
+	// LogicalVoxelCapacity is how many voxels those bricks have room for.
+	LogicalVoxelCapacity int `json:"logicalVoxelCapacity" minimum:"1" maximum:"268435456"`
+
+	// EncodedSurfaceSampleCount is how many surface samples are stored. It is at
+	// most LogicalVoxelCapacity.
+	EncodedSurfaceSampleCount int `json:"encodedSurfaceSampleCount" minimum:"1" maximum:"8388608"`
+
+	// SurfacePropertyCount is the number of records in the table of surface
+	// properties.
+	SurfacePropertyCount int `json:"surfacePropertyCount" minimum:"1" maximum:"65536"`
+
+	// SectionCount is the number of tables in the file: 13, one more if it has
+	// bonds, and five more if it has collision.
+	SectionCount int `json:"sectionCount" minimum:"13" maximum:"64"`
+
+	// LevelSpanRecordCount is the number of records in the table of levels. Each
+	// partition has, for each level of detail, from one to HierarchyDepth+1 of them.
+	LevelSpanRecordCount int `json:"levelSpanRecordCount" minimum:"1" maximum:"9216"`
+
+	// PhysicalPaletteRecordCount is the number of physical materials that regions
+	// can refer to.
+	PhysicalPaletteRecordCount int `json:"physicalPaletteRecordCount" minimum:"1" maximum:"64"`
+
+	// PhysicalEvidenceRecordCount is the number of items of [PhysicalEvidence].
+	PhysicalEvidenceRecordCount int `json:"physicalEvidenceRecordCount" minimum:"0" maximum:"1216"`
+
+	// MaterialRegionCount is the number of entries of the [RegionInventory].
+	MaterialRegionCount int `json:"materialRegionCount" minimum:"1" maximum:"64"`
+
+	// InteriorLayerRecordCount and the next two fields count the tables that
+	// [StructuralEvidence] approves. A model that supports destruction needs records
+	// in all three.
+	InteriorLayerRecordCount int `json:"interiorLayerRecordCount" minimum:"0" maximum:"1024"`
+	MassPropertyRecordCount  int `json:"massPropertyRecordCount" minimum:"0" maximum:"256"`
+	BondRecordCount          int `json:"bondRecordCount" minimum:"0" maximum:"524288"`
+
+	// HierarchyDepth is the depth of the trees in which bricks are kept. At 0 a
+	// partition is one brick wide, and each level doubles that.
+	HierarchyDepth int `json:"hierarchyDepth" minimum:"0" maximum:"8"`
+
+	// HierarchyNodeCount is the number of nodes in the trees for rendering.
+	HierarchyNodeCount int `json:"hierarchyNodeCount" minimum:"1" maximum:"1048576"`
+
+	// LODCount is the number of levels of detail.
+	LODCount int `json:"lodCount" minimum:"1" maximum:"4"`
+
+	// CollisionHierarchyNodeCount and the next three fields count for collision what
+	// their namesakes count for rendering. They are all zero unless HasCollision is
+	// set.
+	CollisionHierarchyNodeCount        int `json:"collisionHierarchyNodeCount" minimum:"0" maximum:"1048576"`
+	CollisionBrickCount                int `json:"collisionBrickCount" minimum:"0" maximum:"524288"`
+	CollisionLogicalVoxelCapacity      int `json:"collisionLogicalVoxelCapacity" minimum:"0" maximum:"268435456"`
+	CollisionEncodedSurfaceSampleCount int `json:"collisionEncodedSurfaceSampleCount" minimum:"0" maximum:"8388608"`
+
+	// CPUResidentByteLength and GPUResidentByteLength are the memory that the loaded
+	// model takes.
+	CPUResidentByteLength int `json:"cpuResidentByteLength" minimum:"1" maximum:"536870912"`
+	GPUResidentByteLength int `json:"gpuResidentByteLength" minimum:"1" maximum:"536870912"`
+
+	HasCollision bool `json:"hasCollision"`
+
+	// PartitionCount is the number of pieces into which the model is divided.
+	PartitionCount int `json:"partitionCount" minimum:"1" maximum:"256"`
+
+	// MaximumPartitionExtentMetres is the longest side of any partition.
+	MaximumPartitionExtentMetres contracts.Metres `json:"maximumPartitionExtentMetres"`
+
+	// MaximumPartitionDiagonalMetres is the longest diagonal of any partition.
+	MaximumPartitionDiagonalMetres contracts.Metres `json:"maximumPartitionDiagonalMetres" maximum:"3632373.815194686"`
 }
 
 // Conditions implements [schema.Conditional].

@@ -10,35 +10,87 @@ import (
 // catalogue, with the pointer written last. Only the [Resolution] that holds it
 // can check it in full.
 type PromotionReceipt struct {
-	ContractVersion            ContractVersion       `json:"contractVersion"`
-	PromotionID                Token                 `json:"promotionId"`
-	ResolutionID               Segment               `json:"resolutionId"`
-	RequesterID                Token                 `json:"requesterId"`
-	CandidateID                Segment               `json:"candidateId"`
-	ProposalID                 Token                 `json:"proposalId"`
-	CandidateAssetRef          CandidateRef          `json:"candidateAssetRef"`
-	ConfirmationID             Token                 `json:"confirmationId"`
-	ConfirmationBindingHash    contracts.Hash        `json:"confirmationBindingHash"`
-	ProcessingManifestID       Token                 `json:"processingManifestId"`
-	ProcessingContentHash      contracts.Hash        `json:"processingContentHash"`
-	ProcessingClosureHash      contracts.Hash        `json:"processingClosureHash"`
-	AssemblyClosureHash        contracts.Hash        `json:"assemblyClosureHash"`
-	AssemblyChildClosureHashes []contracts.Hash      `json:"assemblyChildClosureHashes" maxItems:"256"`
-	FinalAssetRef              contracts.AssetRef    `json:"finalAssetRef"`
-	CreditsRecordHash          contracts.Hash        `json:"creditsRecordHash"`
-	CatalogRowHash             contracts.Hash        `json:"catalogRowHash"`
-	IndexSnapshotHash          contracts.Hash        `json:"indexSnapshotHash"`
-	CatalogPointerETag         Token                 `json:"catalogPointerEtag"` // without HTTP's quotes
-	IndexPointerETag           Token                 `json:"indexPointerEtag"`
-	PublicationState           string                `json:"publicationState" const:"pointer-last-complete"`
-	CreditsWrittenAt           contracts.Timestamp   `json:"creditsWrittenAt"`
-	CatalogRowWrittenAt        contracts.Timestamp   `json:"catalogRowWrittenAt"`
-	IndexSnapshotWrittenAt     contracts.Timestamp   `json:"indexSnapshotWrittenAt"`
-	PointerPublishedAt         contracts.Timestamp   `json:"pointerPublishedAt"`
-	PublicationHash            contracts.Hash        `json:"publicationHash"`
-	PublicationHashAttestation Attestation           `json:"publicationHashAttestation"`
-	PromotedAt                 contracts.Timestamp   `json:"promotedAt"`
-	PublicationToken           contracts.SignedToken `json:"publicationToken"`
+	// ContractVersion is the version of the contract that the record follows.
+	ContractVersion ContractVersion `json:"contractVersion"`
+
+	PromotionID  Token   `json:"promotionId"`
+	ResolutionID Segment `json:"resolutionId"`
+
+	// RequesterID names whoever asked for the model, and who alone may confirm it.
+	RequesterID Token `json:"requesterId"`
+
+	CandidateID Segment `json:"candidateId"`
+
+	// ProposalID is the name under which the asset was proposed.
+	ProposalID Token `json:"proposalId"`
+
+	// CandidateAssetRef is the candidate's AssetRef, from before it was published.
+	CandidateAssetRef CandidateRef `json:"candidateAssetRef"`
+
+	ConfirmationID Token `json:"confirmationId"`
+
+	// ConfirmationBindingHash is the BindingHash of the candidate's
+	// [ConfirmationBinding], and so stands for all that was approved.
+	ConfirmationBindingHash contracts.Hash `json:"confirmationBindingHash"`
+
+	// ProcessingManifestID is the ManifestID of the candidate's
+	// [ProcessingManifest].
+	ProcessingManifestID Token `json:"processingManifestId"`
+
+	// ProcessingContentHash is the ContentHash of that manifest: the SHA-256 of the
+	// compiled file.
+	ProcessingContentHash contracts.Hash `json:"processingContentHash"`
+
+	// ProcessingClosureHash repeats the hash of the same name in the candidate's
+	// [ProcessingManifest].
+	ProcessingClosureHash contracts.Hash `json:"processingClosureHash"`
+
+	// AssemblyClosureHash repeats the hash of the same name in the candidate's
+	// [ProcessingManifest].
+	AssemblyClosureHash contracts.Hash `json:"assemblyClosureHash"`
+
+	// AssemblyChildClosureHashes has the BinaryClosureHash of each child, in the
+	// manifest's order. It is empty for a leaf.
+	AssemblyChildClosureHashes []contracts.Hash `json:"assemblyChildClosureHashes" maxItems:"256"`
+
+	// FinalAssetRef names the asset as the catalogue now has it.
+	FinalAssetRef contracts.AssetRef `json:"finalAssetRef"`
+
+	// CreditsRecordHash and the next two fields are the host's own hashes of what it
+	// wrote: the credits, the catalogue's row and the search index. They cannot be
+	// recomputed here.
+	CreditsRecordHash contracts.Hash `json:"creditsRecordHash"`
+	CatalogRowHash    contracts.Hash `json:"catalogRowHash"`
+	IndexSnapshotHash contracts.Hash `json:"indexSnapshotHash"`
+
+	// CatalogPointerETag and IndexPointerETag are the entity tags, without HTTP's
+	// quotes, of the pointers whose writing made the asset visible.
+	CatalogPointerETag Token `json:"catalogPointerEtag"`
+	IndexPointerETag   Token `json:"indexPointerEtag"`
+
+	// PublicationState says that the pointers were written last, after all that they
+	// point to.
+	PublicationState string `json:"publicationState" const:"pointer-last-complete"`
+
+	// CreditsWrittenAt and the next three times follow the confirmation, and one
+	// another, in this order.
+	CreditsWrittenAt       contracts.Timestamp `json:"creditsWrittenAt"`
+	CatalogRowWrittenAt    contracts.Timestamp `json:"catalogRowWrittenAt"`
+	IndexSnapshotWrittenAt contracts.Timestamp `json:"indexSnapshotWrittenAt"`
+	PointerPublishedAt     contracts.Timestamp `json:"pointerPublishedAt"`
+
+	// PublicationHash covers the whole receipt but itself, its attestation and
+	// PublicationToken.
+	PublicationHash contracts.Hash `json:"publicationHash"`
+
+	// PublicationHashAttestation signs PublicationHash.
+	PublicationHashAttestation Attestation `json:"publicationHashAttestation"`
+
+	// PromotedAt may not be before PointerPublishedAt.
+	PromotedAt contracts.Timestamp `json:"promotedAt"`
+
+	// PublicationToken repeats the token of PublicationHashAttestation.
+	PublicationToken contracts.SignedToken `json:"publicationToken"`
 }
 
 // Conditions implements [schema.Conditional].

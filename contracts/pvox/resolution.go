@@ -10,28 +10,63 @@ import (
 // Its state decides which of the optional fields it has. Normalizing fills in
 // CompatibilityState.
 type Resolution struct {
-	ContractVersion     ContractVersion      `json:"contractVersion"`
-	ResolutionID        Segment              `json:"resolutionId"`
-	RequesterID         Token                `json:"requesterId"`
-	Request             Request              `json:"request"`
-	Attempts            int                  `json:"attempts" minimum:"1" maximum:"12"`
-	State               State                `json:"state"`
-	CompatibilityState  contracts.State      `json:"compatibilityState,omitzero"`
-	Candidates          []Candidate          `json:"candidates" maxItems:"20" uniqueBy:"candidateId"`
-	BestCandidate       *Candidate           `json:"bestCandidate,omitzero"` // a whole copy of one of Candidates
-	Confirmation        *Confirmation        `json:"confirmation,omitzero"`
-	PromotionReceipt    *PromotionReceipt    `json:"promotionReceipt,omitzero"`
+	// ContractVersion is the version of the contract that the record follows.
+	ContractVersion ContractVersion `json:"contractVersion"`
+
+	ResolutionID Segment `json:"resolutionId"`
+
+	// RequesterID names whoever asked for the model, and who alone may confirm it.
+	RequesterID Token `json:"requesterId"`
+
+	Request Request `json:"request"`
+
+	// Attempts is how many attempts have been made at the request, from 1.
+	Attempts int `json:"attempts" minimum:"1" maximum:"12"`
+
+	State State `json:"state"`
+
+	// CompatibilityState is the nearest state of version 1, for clients that know
+	// only those.
+	CompatibilityState contracts.State `json:"compatibilityState,omitzero"`
+
+	// Candidates are the models found so far, in any order.
+	Candidates []Candidate `json:"candidates" maxItems:"20" uniqueBy:"candidateId"`
+
+	// BestCandidate is a whole copy of the one of Candidates that is put forward. It
+	// need not have the highest score.
+	BestCandidate *Candidate `json:"bestCandidate,omitzero"`
+
+	// Confirmation is the requester's approval of BestCandidate. It is there when
+	// the state is promoting or completed.
+	Confirmation *Confirmation `json:"confirmation,omitzero"`
+
+	// PromotionReceipt is there when the resolution is completed with a proposed
+	// candidate. An existing asset needs no publishing.
+	PromotionReceipt *PromotionReceipt `json:"promotionReceipt,omitzero"`
+
+	// RefinementQuestions ask for what would improve the match. A match of low
+	// assurance that awaits confirmation needs at least one.
 	RefinementQuestions []RefinementQuestion `json:"refinementQuestions" maxItems:"3" uniqueBy:"questionId"`
-	FinalAssetRef       *contracts.AssetRef  `json:"finalAssetRef,omitzero"`
-	StateReasonCode     contracts.ReasonCode `json:"stateReasonCode,omitzero"`
-	CreatedAt           contracts.Timestamp  `json:"createdAt"`
-	UpdatedAt           contracts.Timestamp  `json:"updatedAt"`
+
+	// FinalAssetRef names the catalogue's asset, once the resolution is completed.
+	FinalAssetRef *contracts.AssetRef `json:"finalAssetRef,omitzero"`
+
+	// StateReasonCode says why the resolution is unresolved, failed or cancelled.
+	// Other states have none.
+	StateReasonCode contracts.ReasonCode `json:"stateReasonCode,omitzero"`
+
+	CreatedAt contracts.Timestamp `json:"createdAt"`
+	UpdatedAt contracts.Timestamp `json:"updatedAt"`
 }
 
 // A RefinementQuestion asks the requester for what would improve the match.
 type RefinementQuestion struct {
-	QuestionID  Token       `json:"questionId"`
-	Prompt      Text        `json:"prompt" maxLength:"500"`
+	QuestionID Token `json:"questionId"`
+
+	// Prompt is the question, in words for the requester.
+	Prompt Text `json:"prompt" maxLength:"500"`
+
+	// ReasonCodes say why it is asked.
 	ReasonCodes ReasonCodes `json:"reasonCodes"`
 }
 

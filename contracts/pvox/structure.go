@@ -7,14 +7,30 @@ import (
 
 // StructuralEvidence is a reviewer's approval of one table of a file.
 type StructuralEvidence struct {
-	Kind                  StructureKind         `json:"kind"`
-	SubjectContentHash    contracts.Hash        `json:"subjectContentHash"`
-	PhysicalInventoryHash contracts.Hash        `json:"physicalInventoryHash"`
-	RecordCount           int                   `json:"recordCount" minimum:"0" maximum:"524288"`
-	EvidenceHash          contracts.Hash        `json:"evidenceHash"`
-	ReviewerID            Token                 `json:"reviewerId"`
-	ReviewedAt            contracts.Timestamp   `json:"reviewedAt"`
-	ReviewToken           contracts.SignedToken `json:"reviewToken"`
+	// Kind names the table: mass properties, bonds or interior layers.
+	Kind StructureKind `json:"kind"`
+
+	// SubjectContentHash names the file that was examined, by the BinaryClosureHash
+	// of its [AssetManifest].
+	SubjectContentHash contracts.Hash `json:"subjectContentHash"`
+
+	// PhysicalInventoryHash is the InventoryHash of the manifest's
+	// [RegionInventory].
+	PhysicalInventoryHash contracts.Hash `json:"physicalInventoryHash"`
+
+	// RecordCount is the number of records in the table, which the
+	// [TechnicalProfile] also gives.
+	RecordCount int `json:"recordCount" minimum:"0" maximum:"524288"`
+
+	// EvidenceHash is the reviewer's own hash of the findings. It cannot be
+	// recomputed here.
+	EvidenceHash contracts.Hash `json:"evidenceHash"`
+
+	ReviewerID Token               `json:"reviewerId"`
+	ReviewedAt contracts.Timestamp `json:"reviewedAt"`
+
+	// ReviewToken is the reviewer's signature, which only the host can verify.
+	ReviewToken contracts.SignedToken `json:"reviewToken"`
 }
 
 // A StructureKind names the table that [StructuralEvidence] is about.

@@ -87,9 +87,9 @@ func (n *node) setNumber(v reflect.Value, x float64, f *Faults) {
 		f.Add("", CodeMinimum, "must be at least "+spell(max(n.minimum, n.lowest)))
 	case x > n.maximum || x > n.highest:
 		f.Add("", CodeMaximum, "must be at most "+spell(min(n.maximum, n.highest)))
-	case x <= n.above || n.above > -math.MaxFloat64 && n.rounded(x) <= n.above:
+	case n.exclusive && min(x, n.rounded(x)) <= n.above:
 		f.Add("", CodeExclusiveMinimum, "must be above "+spell(n.above))
-	case x >= n.below || n.below < math.MaxFloat64 && n.rounded(x) >= n.below:
+	case n.exclusive && max(x, n.rounded(x)) >= n.below:
 		f.Add("", CodeExclusiveMaximum, "must be below "+spell(n.below))
 	case n.multipleOf != 0 && !isMultiple(x, n.multipleOf):
 		f.Add("", CodeMultipleOf, "must be a multiple of "+spell(n.multipleOf))

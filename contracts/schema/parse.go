@@ -91,10 +91,12 @@ func allocate(v reflect.Value) reflect.Value {
 }
 
 func (p *parser) string(n *node, v reflect.Value) {
-	text, ok := p.text()
-	if !ok {
+	raw, err := p.dec.ReadValue() // p.text, without the cost of two calls
+	if err != nil {
+		p.fail(err)
 		return
 	}
+	text := p.unquote(raw)
 	for _, member := range n.enum {
 		if s := member.(string); s == string(text) {
 			v.SetString(s) // saves a copy
@@ -134,7 +136,10 @@ func toFloat(raw []byte) float64 {
 }
 
 func (p *parser) list(n *node, v reflect.Value) {
-	const firstBlock = 32 // bytes; small items start out two or four at a time
+	const (
+		firstBlock = 32 // bytes; small items start out two or four at a time
+		firstItems = 4  // of those that the list must have
+	)
 	start, depth := len(p.faults.list), p.dec.StackDepth()
 	if !p.token() || !p.withinDepth() {
 		return
@@ -148,7 +153,7 @@ func (p *parser) list(n *node, v reflect.Value) {
 		}
 		if n.kind == kindList {
 			if count == v.Cap() {
-				v.Grow(max(1, min(n.maxSize, firstBlock/int(max(n.elem.typ.Size(), 1)))))
+				v.Grow(max(1, min(n.minSize, firstItems), min(n.maxSize, firstBlock/int(max(n.elem.typ.Size(), 1)))))
 			}
 			v.SetLen(count + 1)
 		}
@@ -172,22 +177,33 @@ func (p *parser) record(n *node, v reflect.Value) {
 	start, base := len(p.faults.list), len(p.seen)
 	p.seen = append(p.seen, make([]bool, len(n.fields))...)
 	for next := 0; p.more(); {
-		quoted, ok := p.literal()
-		if !ok {
+		quoted, err := p.dec.ReadValue()
+		if err != nil {
+			p.fail(err)
 			break
 		}
 		// Keys mostly come in the order declared.
 		i := next
 		if i >= len(n.fields) || n.fields[i].quoted != string(quoted) {
 			key := p.unquote(quoted)
+			var ok bool
 			if i, ok = n.byName[string(key)]; !ok {
 				p.unknown(n, string(key))
 				continue
 			}
 		}
 		mark := len(p.faults.list)
-		p.member(n.fields[i], v, p.seen[base+i])
-		p.faults.prefix(mark, n.fields[i].pointer)
+		fd := n.fields[i]
+		switch {
+		case p.seen[base+i]:
+			p.faults.Add("", CodeDuplicateKey, ruleOnce)
+			p.skip()
+		case fd.optional:
+			p.optional(fd, fd.of(v))
+		default:
+			p.value(fd.node, fd.of(v))
+		}
+		p.faults.prefix(mark, fd.pointer)
 		p.seen[base+i], next = true, i+1
 	}
 	if !p.stopped() {
@@ -199,12 +215,10 @@ func (p *parser) record(n *node, v reflect.Value) {
 	}
 }
 
-func (p *parser) member(fd *field, record reflect.Value, repeated bool) {
-	switch v := fd.of(record); {
-	case repeated:
-		p.faults.Add("", CodeDuplicateKey, ruleOnce)
-		p.skip()
-	case fd.nullIsAbsent && p.dec.PeekKind() == 'n':
+// optional reads the value of an optional field, which may stand for absence.
+func (p *parser) optional(fd *field, v reflect.Value) {
+	switch {
+	case fd.nullIsAbsent && p.peek() == 'n':
 		p.token()
 		fd.fillDefault(v, p.depth(), &p.faults)
 	case fd.value() != fd.node:

@@ -94,19 +94,26 @@ func (p *parser) fail(err error) {
 		"must be well-formed JSON in UTF-8, with no byte-order mark or lone surrogate; it breaks at line %d, column %d", line, column))
 }
 
-// peek returns the kind of the next token. Most come right behind a separator,
-// and the decoder need not look at those twice: it checks the separator when it
-// reads them.
+// peek returns the kind of the next token. Most come right behind a separator or
+// close what is open, and the decoder need not look at those twice: it checks
+// them, and the separator, when it reads them.
 func (p *parser) peek() jsonx.Kind {
-	if rest := p.data[p.dec.InputOffset():]; len(rest) > 1 && (rest[0] == ':' || rest[0] == ',') {
-		switch c := rest[1]; {
-		case c == '"' || c == '{' || c == '[':
+	if rest := p.data[p.dec.InputOffset():]; len(rest) > 1 {
+		switch c := rest[0]; c {
+		case ':', ',':
+			if k := kindByFirstByte[rest[1]]; k != 0 {
+				return k
+			}
+		case '}', ']':
 			return jsonx.Kind(c)
-		case '0' <= c && c <= '9':
-			return '0'
 		}
 	}
 	return p.dec.PeekKind()
+}
+
+var kindByFirstByte = [256]jsonx.Kind{
+	'"': '"', '{': '{', '[': '[', 't': 't', 'f': 'f', '-': '0',
+	'0': '0', '1': '0', '2': '0', '3': '0', '4': '0', '5': '0', '6': '0', '7': '0', '8': '0', '9': '0',
 }
 
 // token consumes one token.

@@ -58,6 +58,7 @@ type node struct {
 	lowest, highest  float64 // what the Go type and JSON can both hold
 	multipleOf       float64
 	integer          bool
+	exclusive        bool // above or below is set
 
 	elem     *node // of a list, tuple, map, pointer or Optional
 	key      *node // of a map

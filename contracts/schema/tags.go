@@ -101,8 +101,10 @@ func (n *node) applyKeyword(key, value string) (err error) {
 	case "maximum":
 		n.maximum, err = parseFinite(value)
 	case "exclusiveMinimum":
+		n.exclusive = true
 		n.above, err = parseFinite(value)
 	case "exclusiveMaximum":
+		n.exclusive = true
 		n.below, err = parseFinite(value)
 	case "format":
 		err = n.setFormat(value)

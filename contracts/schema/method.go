@@ -60,7 +60,9 @@ func constraintMethod(t reflect.Type) (reflect.Method, bool)  { return t.MethodB
 
 // declares reports whether the struct t, which has the method, declares it
 // rather than inherits it from an embedded struct. Reflection does not say;
-// but an inherited method is a wrapper that the compiler wrote.
+// but an inherited method is a wrapper that the compiler wrote, and has no file
+// of source. No specification promises that, so TestOwnMethodsAreToldFromInherited
+// pins it, and must pass on every Go version that the library supports.
 func declares(t reflect.Type, method func(reflect.Type) (reflect.Method, bool)) bool {
 	inheritable := false
 	for sf := range t.Fields() {

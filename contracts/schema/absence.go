@@ -1,12 +1,9 @@
 package schema
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // absent reports whether v, the field's value, stands for a missing key.
@@ -31,57 +28,6 @@ func (fd *field) fillDefault(v reflect.Value, depth int, f *Faults) {
 	if fd.node.kind >= kindText {
 		fd.node.normalize(v, depth, f) // for the copy that it makes
 	}
-}
-
-// readValues parses the default and the examples of fd.
-func (fd *field) readValues() error {
-	if text, ok := fd.tag.Lookup("default"); ok {
-		v, err := fd.node.parseTagValue(text)
-		if err != nil {
-			return fmt.Errorf("tag default: %w", err)
-		}
-		fd.fallback = v
-	} else if fd.defaulted {
-		fd.fallback = reflect.New(fd.node.typ).Elem()
-		fd.node.fillConst(fd.fallback)
-	}
-	if text, ok := fd.tag.Lookup("examples"); ok {
-		var err error
-		if fd.examples, err = fd.value().parseExamples(text); err != nil {
-			return fmt.Errorf("tag examples: %w", err)
-		}
-	}
-	return nil
-}
-
-// parseExamples reads a JSON array of values of n. Failing that, it reads
-// scalars separated by commas, or one JSON value of another kind.
-func (n *node) parseExamples(text string) ([]reflect.Value, error) {
-	var examples []reflect.Value
-	var items []json.RawMessage
-	scalar := n.nonNull().kind <= kindText
-	if json.Unmarshal([]byte(text), &items) == nil && len(items) > 0 {
-		var err error
-		for _, item := range items {
-			v := reflect.New(n.typ).Elem()
-			examples, err = append(examples, v), errors.Join(err, parse(n, v, item, 0))
-		}
-		if err == nil || scalar {
-			return examples, err
-		}
-	}
-	texts := []string{text}
-	if scalar {
-		texts = strings.Split(text, ",")
-	}
-	examples = make([]reflect.Value, len(texts))
-	for i, text := range texts {
-		var err error
-		if examples[i], err = n.parseTagValue(text); err != nil {
-			return nil, err
-		}
-	}
-	return examples, nil
 }
 
 // checkOptional makes sure that absence cannot be confused with a value, unless

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
@@ -67,11 +68,13 @@ func losesDigits(raw []byte, x float64) bool {
 // types, and its plan. The plan is nil for null, and after a fault.
 func (n *node) held(v reflect.Value, depth int, f *Faults) (*node, reflect.Value) {
 	if !v.IsNil() && n.plain[v.Elem().Type()] == nil {
-		data, ok := marshalForeign(v.Interface())
-		if v = reflect.New(n.typ).Elem(); !ok {
-			f.Add("", CodeType, "must be a value that JSON can hold")
-		} else if err := parse(n, v, data, depth); err != nil {
-			f.Include("", err)
+		mark := len(f.list)
+		data := marshalForeign(v.Elem(), f)
+		v = reflect.New(n.typ).Elem()
+		if len(f.list) == mark && !f.full() {
+			f.Include("", parse(n, v, data, depth))
+		}
+		if len(f.list) > mark {
 			v.SetZero()
 		}
 	}
@@ -81,9 +84,50 @@ func (n *node) held(v reflect.Value, depth int, f *Faults) (*node, reflect.Value
 	return n.plain[v.Elem().Type()], copyOf(v.Elem())
 }
 
-// marshalForeign writes a value for which there is no declaration.
-func marshalForeign(v any) (data []byte, ok bool) {
+// marshalForeign writes a value for which there is no declaration, as
+// encoding/json does, or records a fault.
+func marshalForeign(v reflect.Value, f *Faults) (data []byte) {
+	if !checkForeign(v, 0, f) {
+		return nil
+	}
+	defer func() { f.Check(data != nil, "", CodeType, "must be a value that JSON can hold") }()
 	defer contain()
-	data, err := json.Marshal(v)
-	return data, err == nil
+	if written, err := json.Marshal(v.Interface()); err == nil {
+		data = written
+	}
+	return data
+}
+
+// checkForeign finds what encoding/json would not refuse: invalid UTF-8, which it
+// replaces, and some cycles, on which it overflows the stack.
+func checkForeign(v reflect.Value, steps int, f *Faults) bool {
+	const stepsPerLevel = 4 // such as an interface, a pointer, a struct and one embedded in it
+	switch t := v.Type(); {
+	case !checkDepth(steps/stepsPerLevel, f):
+		return false
+	case hasOwnEncoding(t) && !isOptional(t):
+		return true
+	}
+	ok := true
+	switch v.Kind() {
+	case reflect.String:
+		ok = utf8.ValidString(v.String())
+		f.Check(ok, "", CodeSyntax, ruleUTF8)
+	case reflect.Pointer, reflect.Interface:
+		ok = v.IsNil() || checkForeign(v.Elem(), steps+1, f)
+	case reflect.Slice, reflect.Array:
+		for i := 0; ok && i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {
+			ok = checkForeign(v.Index(i), steps+1, f)
+		}
+	case reflect.Map:
+		for it := v.MapRange(); ok && it.Next(); {
+			ok = checkForeign(it.Key(), steps+1, f) && checkForeign(it.Value(), steps+1, f)
+		}
+	case reflect.Struct:
+		for sf, field := range v.Fields() {
+			written := (sf.IsExported() || sf.Anonymous || isOptional(v.Type())) && sf.Tag.Get("json") != "-"
+			ok = ok && (!written || checkForeign(field, steps+1, f))
+		}
+	}
+	return ok
 }

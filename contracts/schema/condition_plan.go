@@ -99,6 +99,9 @@ func (t *test) follow(n *node, path []string) (predicate, error) {
 
 func (t *test) followField(fd *field, path []string) (predicate, error) {
 	rest, err := t.follow(fd.value(), path)
+	if err == nil && fd.omitEmpty && fd.node.kind != kindPointer && t.op != opHas && rest(reflect.Zero(fd.node.typ)) {
+		return nil, errors.New("with omitempty a zero is absent, so this would not hold for it; use omitzero or a pointer")
+	}
 	return func(v reflect.Value) bool {
 		v = fd.of(v)
 		return !fd.absent(v) && rest(reflect.Indirect(v))

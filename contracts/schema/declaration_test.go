@@ -286,6 +286,9 @@ type (
 		}
 	}
 	eitherKind struct{ S shape }
+	lostZero   struct {
+		N int `json:"n,omitempty"`
+	}
 )
 
 func (halfMisread) Conditions() []schema.Condition {
@@ -298,6 +301,9 @@ func (halfDefault) Conditions() []schema.Condition {
 func (halfRecord) Conditions() []schema.Condition {
 	return []schema.Condition{schema.Has("/S/radius")}
 }
+func (lostZero) Conditions() []schema.Condition {
+	return []schema.Condition{schema.Not(schema.AtMost("/n", 3))}
+}
 func (eitherKind) Conditions() []schema.Condition {
 	return []schema.Condition{schema.Is("/S/kind", "box", "ball"), schema.Has("/S/radius")}
 }
@@ -307,5 +313,6 @@ func TestCompileRefusesDoubtfulConditions(t *testing.T) {
 	assert.ErrorContains(t, schema.Compile[numbered](), "for an index")
 	assert.ErrorContains(t, schema.Compile[halfDefault](), "before its default")
 	assert.ErrorContains(t, schema.Compile[halfRecord](), "string is not a record")
+	assert.ErrorContains(t, schema.Compile[lostZero](), "a zero is absent")
 	assert.NoError(t, schema.Compile[eitherKind]())
 }

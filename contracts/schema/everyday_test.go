@@ -236,25 +236,30 @@ func TestAwkwardGoValuesAreFaults(t *testing.T) {
 	list[0], list[1], object["a"], object["b"], ring.Parent = list, list, object, object, ring
 	tree := make([]task, 2)
 	tree[0].Subtasks, tree[1].Subtasks = tree, tree
+	type link struct{ Next schema.Optional[[]link] }
+	chain := make([]link, 1)
+	chain[0].Next = schema.Some(chain)
 	var itself any
 	itself = &itself
 	for name, c := range map[string]struct {
 		v    task
 		code schema.Code
 	}{
-		"a list in itself":    {task{Value: list}, schema.CodeDepth},
-		"a map in itself":     {task{Meta: object}, schema.CodeDepth},
-		"a ring":              {*ring, schema.CodeDepth},
-		"a tree in itself":    {tree[0], schema.CodeDepth},
-		"a ring in any":       {task{Value: ring}, schema.CodeType},
-		"a pointer to itself": {task{Value: itself}, schema.CodeType},
-		"NaN":                 {task{Value: []any{math.NaN()}}, schema.CodeType},
-		"NaN in a slice":      {task{Value: []float32{float32(math.NaN())}}, schema.CodeType},
-		"a long integer":      {task{Value: int64(1<<53 + 1)}, schema.CodeType},
-		"a function":          {task{Value: func() {}}, schema.CodeType},
-		"a panic in any":      {task{Value: panics{}}, schema.CodeType},
-		"invalid UTF-8":       {task{Value: "\xff"}, schema.CodeSyntax},
-		"the year 10000":      {task{Due: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}, schema.CodeFormat},
+		"a list in itself":            {task{Value: list}, schema.CodeDepth},
+		"a map in itself":             {task{Meta: object}, schema.CodeDepth},
+		"a ring":                      {*ring, schema.CodeDepth},
+		"a tree in itself":            {tree[0], schema.CodeDepth},
+		"a ring in any":               {task{Value: ring}, schema.CodeDepth},
+		"a pointer to itself":         {task{Value: itself}, schema.CodeDepth},
+		"a cycle through an Optional": {task{Value: chain}, schema.CodeDepth},
+		"invalid UTF-8 in a slice":    {task{Value: []string{"\xff"}}, schema.CodeSyntax},
+		"NaN":                         {task{Value: []any{math.NaN()}}, schema.CodeType},
+		"NaN in a slice":              {task{Value: []float32{float32(math.NaN())}}, schema.CodeType},
+		"a long integer":              {task{Value: int64(1<<53 + 1)}, schema.CodeType},
+		"a function":                  {task{Value: func() {}}, schema.CodeType},
+		"a panic in any":              {task{Value: panics{}}, schema.CodeType},
+		"invalid UTF-8":               {task{Value: "\xff"}, schema.CodeSyntax},
+		"the year 10000":              {task{Due: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}, schema.CodeFormat},
 	} {
 		_, normalizeErr := schema.Normalize(c.v)
 		_, marshalErr := schema.Marshal(c.v)

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/netip"
+	"time"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
 )
@@ -52,6 +54,49 @@ func ExampleFor() {
 	data, _ := json.Marshal(schema.For[Shelf]().Properties["width"])
 	fmt.Println(string(data))
 	// Output: {"type":"integer","description":"In centimetres.","minimum":20,"maximum":240}
+}
+
+type Delivery struct {
+	Due     time.Time      `json:"due" jsonschema:"when the shelf must arrive"`
+	Contact string         `json:"contact,omitempty" format:"email" db:"contact"`
+	Days    []string       `json:"days,omitempty" enum:"mon,wed,fri"`
+	Printer netip.Addr     `json:"printer,omitzero"`
+	Label   []byte         `json:"label,omitempty"`
+	Extra   map[string]any `json:"extra,omitempty"`
+	Then    *Delivery      `json:"then,omitempty"`
+}
+
+func ExampleParse() {
+	_, err := schema.Parse[Delivery]([]byte(`{"due": "2027-01-04T09:00:00Z", "days": ["sun"], "printer": "upstairs"}`))
+	fmt.Println(err)
+	// Output:
+	// /days/0 must be one of "mon", "wed", "fri" (enum); /printer must be a valid Addr (format)
+}
+
+type Change struct {
+	Note schema.Optional[string] `json:"note,omitzero" maxLength:"80"`
+}
+
+func ExampleOptional() {
+	for _, input := range []string{`{}`, `{"note": null}`, `{"note": "fragile"}`} {
+		change, _ := schema.Parse[Change]([]byte(input))
+		switch note, ok := change.Note.Get(); {
+		case ok:
+			fmt.Println("set the note to", note)
+		case change.Note.IsNull():
+			fmt.Println("clear the note")
+		case change.Note.IsZero():
+			fmt.Println("leave the note alone")
+		}
+	}
+
+	data, _ := schema.Marshal([]Change{{}, {Note: schema.Null[string]()}, {Note: schema.Some("heavy")}})
+	fmt.Println(string(data))
+	// Output:
+	// leave the note alone
+	// clear the note
+	// set the note to fragile
+	// [{},{"note":null},{"note":"heavy"}]
 }
 
 type Coat struct {

@@ -59,7 +59,7 @@ func run[T any](v *T, pass func(*node, reflect.Value) error) (T, error) {
 //
 // Marshal neither checks v nor fills in its defaults: normalize it first. It
 // fails only for what JSON cannot hold, such as NaN or a union with no
-// alternative set.
+// alternative set, and for a value nested deeper than [MaxDepth].
 func Marshal[T any](v T) ([]byte, error) { return marshal(&v, false) }
 
 // MarshalRevealed is like [Marshal] but writes every [Secret] in the clear.
@@ -67,9 +67,10 @@ func Marshal[T any](v T) ([]byte, error) { return marshal(&v, false) }
 func MarshalRevealed[T any](v T) ([]byte, error) { return marshal(&v, true) }
 
 // For returns a new JSON Schema 2020-12 document for T, with every record
-// written out in place. Whatever [Parse] returns fits it. The parser remains the
-// authority: it also tidies some input that the document refuses, and applies
-// rules that no schema can state.
+// written out in place, unless it contains itself and so goes under $defs.
+// Whatever [Parse] returns fits the document. The parser remains the authority:
+// it also tidies some input that the document refuses, and applies rules that
+// no schema can state.
 //
 // For panics if [Compile] reports a mistake in T.
 func For[T any]() *jsonschema.Schema { return document(reflect.TypeFor[T](), false) }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/assetmcp/assetmcp/internal/jsonx"
 )
 
 // applyTags reads the struct tags of fd, but for the values that
@@ -148,58 +146,4 @@ func parseFinite(s string) (float64, error) {
 		return 0, errors.New("must be a finite number")
 	}
 	return x, nil
-}
-
-// parseTagValue reads a tag's text as a value of n.
-func (n *node) parseTagValue(text string) (reflect.Value, error) {
-	data := []byte(text)
-	// Behind a pointer, a text type also takes its value as JSON.
-	spelledOut := n.nullable() && (text == "null" || strings.HasPrefix(text, `"`))
-	if k := n.nonNull().kind; k == kindString || k == kindText && !spelledOut {
-		data, _ = jsonx.AppendQuote(nil, text) // bad UTF-8 is replaced
-	}
-	v := reflect.New(n.typ).Elem()
-	return v, parse(n, v, data, 0)
-}
-
-func (n *node) setEnum(texts []string) error {
-	var enum []any
-	for _, text := range texts {
-		v, err := n.parseTagValue(text) // within the type's own rule
-		if err != nil {
-			return err
-		}
-		var literal any = text
-		if n.kind != kindText {
-			literal = literalOf(v)
-		} else if written, _ := n.encodeText(v); written != text {
-			return fmt.Errorf("%v writes %q as %q; list it that way", n.typ, text, written)
-		}
-		if slices.Contains(enum, literal) {
-			return fmt.Errorf("%q is listed twice", text)
-		}
-		enum = append(enum, literal)
-	}
-	n.enum = enum
-	return nil
-}
-
-// checkLiterals holds each value of an enum against the limits beside it. The
-// checks and the schema use the enum alone, so it must be the narrower rule.
-func (n *node) checkLiterals() error {
-	if n.kind > kindText || n.kind == kindText && implements[Constrained](n.typ) {
-		return nil
-	}
-	open := n.variant()
-	open.enum = nil
-	for _, literal := range n.enum {
-		text, ok := literal.(string)
-		if !ok {
-			text = spell(literal)
-		}
-		if _, err := open.parseTagValue(text); err != nil {
-			return fmt.Errorf("%s is in the enum, but %w; remove one of the two", spell(literal), err)
-		}
-	}
-	return nil
 }

@@ -21,6 +21,8 @@ import (
 // const of its own; the key may stand anywhere in the JSON. Without one, the
 // alternatives are of any type and the first that accepts the value is taken,
 // so where two overlap, a value that is written and read again may change sides.
+// Such a union may contain itself only where no two of its alternatives would
+// read the same inner value.
 //
 // Package encoding/json knows nothing of unions. To teach it, give the struct a
 // MarshalJSON that calls [Marshal] and an UnmarshalJSON that calls

@@ -88,6 +88,9 @@ func (s *studio) newEngine(ctx context.Context, cfg config) (*workflow.Engine, e
 			ReplayOptions: idempotency.Options{Lease: 90 * time.Second},
 		},
 	}
+	if cfg.review.Approval {
+		parts.Options.Approval = &model.ApprovalOptions{Signer: signer}
+	}
 	if cfg.adjust != nil {
 		cfg.adjust(&parts)
 	}

@@ -78,11 +78,12 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 		return nil, nil, errors.New("has too many values in its JSON")
 	}
 	doc = new(document)
-	err = json.Unmarshal(text, doc)
-	if strings.HasPrefix(doc.Asset.Version, "1.") {
-		return nil, nil, errVersion
-	}
-	if err != nil {
+	if err := json.Unmarshal(text, doc); err != nil {
+		// Version 1 has another structure altogether, and its version is the better explanation.
+		var head struct{ Asset struct{ Version json.Number } }
+		if json.Unmarshal(text, &head) == nil && strings.HasPrefix(string(head.Asset.Version), "1") {
+			return nil, nil, errVersion
+		}
 		return nil, nil, describeJSON(err)
 	}
 	return doc, bin, doc.checkSupport()

@@ -226,7 +226,7 @@ func refusals() map[string][]byte {
 		"is cut short":                      glb[:len(glb)-1],
 		"damaged JSON at byte 9":            []byte(`{"asset":`),
 		"wrong type":                        file(`"nodes":"secret"`),
-		"is not glTF 2.0":                   file(`"asset":{"version":"1.0"},"nodes":{}`),
+		"is not glTF 2.0":                   file(`"asset":{"version":"1.0"},"nodes":{},"accessors":{},"scene":"main"`),
 		"needs Draco compression":           requires("KHR_draco_mesh_compression"),
 		"needs meshopt compression":         requires("EXT_meshopt_compression"),
 		"needs KTX2 textures":               requires("KHR_texture_basisu"),

@@ -14,9 +14,10 @@ type object = map[string]any
 func Write(parts []Part) ([]byte, error) {
 	var bin []byte
 	var views, accessors, materials, primitives []object
-	add := func(data []byte, accessor object) int {
+	const ofVertices, ofIndices = 34962, 34963
+	add := func(data []byte, target int, accessor object) int {
 		accessor["bufferView"] = len(views)
-		views = append(views, object{"buffer": 0, "byteOffset": len(bin), "byteLength": len(data)})
+		views = append(views, object{"buffer": 0, "byteOffset": len(bin), "byteLength": len(data), "target": target})
 		bin, accessors = append(bin, data...), append(accessors, accessor)
 		return len(accessors) - 1
 	}
@@ -26,11 +27,11 @@ func Write(parts []Part) ([]byte, error) {
 			low[j%3], high[j%3] = min(low[j%3], float64(x)), max(high[j%3], float64(x))
 		}
 		count := len(p.Positions) / 3
-		attributes := object{"POSITION": add(bytesOf(p.Positions), object{"type": "VEC3", "componentType": typeFloat32, "count": count, "min": low, "max": high})}
+		attributes := object{"POSITION": add(bytesOf(p.Positions), ofVertices, object{"type": "VEC3", "componentType": typeFloat32, "count": count, "min": low, "max": high})}
 		if p.Normals != nil {
-			attributes["NORMAL"] = add(bytesOf(p.Normals), object{"type": "VEC3", "componentType": typeFloat32, "count": count})
+			attributes["NORMAL"] = add(bytesOf(p.Normals), ofVertices, object{"type": "VEC3", "componentType": typeFloat32, "count": count})
 		}
-		indices := add(bytesOf(p.Indices), object{"type": "SCALAR", "componentType": typeUint32, "count": len(p.Indices)})
+		indices := add(bytesOf(p.Indices), ofIndices, object{"type": "SCALAR", "componentType": typeUint32, "count": len(p.Indices)})
 		primitives = append(primitives, object{"attributes": attributes, "indices": indices, "material": i})
 		materials = append(materials, object{"pbrMetallicRoughness": object{"baseColorFactor": p.Material.Color, "metallicFactor": 0}})
 	}

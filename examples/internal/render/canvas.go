@@ -9,8 +9,10 @@ import (
 // A color is sRGB red, green and blue, and alpha, from the lowest byte up.
 type color uint32
 
-// background is a pale grey, against which both white and black models show.
-const background color = 0xff_ee_ea_e8
+const (
+	background color = 0xff_ee_ea_e8
+	ink        color = 0xff_20_18_14
+)
 
 // mix returns a with a share of b, which is out of 256.
 func mix(a, b color, share uint32) color {
@@ -96,14 +98,28 @@ func (c *canvas) develop() (original, preview []byte) {
 	return c.original.end(), c.preview.end()
 }
 
-// lift takes a row off the canvas.
+// lift takes a row off the canvas, from the top down. It draws a fine line where
+// the depth jumps, so that a white model shows against the background, and a
+// part against another of its colour.
 func (c *canvas) lift(y int, row *[size]color) {
 	for x := range row {
 		row[x] = background
 	}
-	for x := c.painted[y].lo; x < c.painted[y].hi; x++ {
-		p := &c.pixels[y][x]
-		row[x], *p = mean(p.color[0], p.color[1], p.color[2], p.color[3]), blank
+	below := max(y-1, 0)
+	columns := c.painted[y].with(c.painted[below])
+	for x := max(columns.lo-1, 0); x < columns.hi; x++ {
+		p, right, under := &c.pixels[y][x], &c.pixels[y][min(x+1, size-1)], &c.pixels[below][x]
+		var edges uint32
+		for i := range p.z {
+			const jump = 14 // pixels of depth, for one pixel across
+			if across, down := p.z[i]-right.z[i], p.z[i]-under.z[i]; across*across+down*down > jump*jump {
+				edges++
+			}
+		}
+		if row[x] = mean(p.color[0], p.color[1], p.color[2], p.color[3]); edges > 0 {
+			row[x] = mix(row[x], ink, 30*edges)
+		}
+		*p = blank
 	}
 	c.painted[y] = noSpan
 }

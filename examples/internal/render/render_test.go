@@ -132,6 +132,15 @@ func TestEdgesAreSmooth(t *testing.T) {
 	assert.Greater(t, len(greys), 4)
 }
 
+func TestAModelOfTheBackgroundsColourHasAnOutline(t *testing.T) {
+	front, darkest := previews(t, square(0, 0, unlit(0.807, 0.823, 0.855)))[0], uint8(255)
+	assertAt(t, background, front, 0.5, 0.5, "the model")
+	for x := range 60 {
+		darkest = min(darkest, front.At(x, 256).(color.RGBA).R)
+	}
+	assert.Less(t, darkest, uint8(200))
+}
+
 func chair(t testing.TB) *gltf.Model {
 	data, err := furniture.GLB("oak_dining_chair")
 	require.NoError(t, err)

@@ -21,6 +21,7 @@ type Document struct {
 	Bundled bool
 
 	targets   map[*Value]*Value
+	ends      map[*Value]*Value    // see end
 	resources map[string]*resource // by address
 	abroad    map[*Value]*resource // the references to another resource, with their own
 }
@@ -41,7 +42,7 @@ func ParseDocument(data []byte) (*Document, error) {
 	if !root.Is(Object | Boolean) {
 		return nil, errors.New("a schema is an object or a boolean")
 	}
-	d := &Document{Root: root, targets: map[*Value]*Value{}, resources: map[string]*resource{}, abroad: map[*Value]*resource{}}
+	d := &Document{Root: root, targets: map[*Value]*Value{}, ends: map[*Value]*Value{}, resources: map[string]*resource{}, abroad: map[*Value]*resource{}}
 	d.link(root, &url.URL{Scheme: "schema", Path: "/"})
 	return d, nil
 }
@@ -144,7 +145,8 @@ func (d *Document) Resolve(s *Value) *Value {
 }
 
 // Parts returns the schemas and all that they bring in by $ref and allOf, each
-// once. A value fits the schemas when it fits the other keywords of every part.
+// once, but for the links that say nothing beside their $ref. A value fits the
+// schemas when it fits the other keywords of every part.
 func (d *Document) Parts(schemas ...*Value) []*Value {
 	var parts []*Value
 	seen := make(map[*Value]bool)
@@ -159,10 +161,29 @@ func (d *Document) Parts(schemas ...*Value) []*Value {
 	}
 	for i := 0; i < len(parts); i++ {
 		s := parts[i]
-		add(d.targets[s])
+		add(d.end(s))
 		for _, member := range s.Get("allOf").Items() {
 			add(member)
 		}
 	}
 	return slices.Clip(parts)
+}
+
+// end returns the target of s, past any links that are only references
+// themselves. It remembers, so a long chain is followed once.
+func (d *Document) end(s *Value) *Value {
+	var links []*Value
+	end := d.targets[s]
+	for len(end.Members()) == 1 && d.targets[end] != nil {
+		if known, ok := d.ends[end]; ok {
+			end = known
+			break
+		}
+		d.ends[end], links = end, append(links, end) // a loop ends where it closes
+		end = d.targets[end]
+	}
+	for _, link := range links {
+		d.ends[link] = end
+	}
+	return end
 }

@@ -84,3 +84,39 @@ func TestSnapshotRefusesWhatCannotBeListed(t *testing.T) {
 	assert.ErrorContains(t, mcptest.TestSnapshot((*mcp.Registry)(nil), t.TempDir(), nil), "nil")
 	assert.ErrorContains(t, mcptest.TestSnapshot([]mcp.Descriptor{shelfTool("")}, t.TempDir(), nil), "add_shelf")
 }
+
+type logged []any
+
+func (l *logged) Log(args ...any) { *l = append(*l, args...) }
+
+func TestSnapshotUnderAPolicy(t *testing.T) {
+	dir, policy := t.TempDir(), filepath.Join(t.TempDir(), "policy.json")
+	tools := []mcp.Descriptor{shelfTool(`"maxLength":40,"description":"d"`)}
+	require.NoError(t, os.WriteFile(policy, []byte(`{}`), 0o666))
+	assert.ErrorContains(t, mcptest.TestSnapshot(tools, dir, &mcptest.SnapshotOptions{Policy: policy}), "missing")
+	require.NoError(t, mcptest.TestSnapshot(tools, dir, &mcptest.SnapshotOptions{Update: true}))
+	err := mcptest.TestSnapshot(tools, dir, &mcptest.SnapshotOptions{Policy: policy, Log: t})
+	require.NoError(t, err)
+
+	const accepted = `{"accepted":[{"rule":"input","tool":"add_shelf","reason":"Agreed."}]}`
+	for _, c := range []struct{ policy, label, failure, log string }{
+		{`{}`, `"maxLength":20`, "snapshot-breaking", ""},
+		{accepted, `"maxLength":20`, "", "out of date"},
+		{accepted, `"maxLength":40,"description":"d"`, "", "match nothing any more"},
+		{`{}`, `"maxLength":80`, "", "1 additive"},
+		{`{"failOn":{"diff":"prose"}}`, `"maxLength":80`, "snapshot-additive", ""},
+		{`{}`, `"const":"a"`, "snapshot-lint", ""},
+		{`{"clients":["cursor"],"off":["input"]}`, `"const":"a"`, "", ""},
+		{`{"off":["typo"]}`, `"maxLength":40`, "/off/0", ""},
+	} {
+		require.NoError(t, os.WriteFile(policy, []byte(c.policy), 0o666))
+		var log logged
+		err := mcptest.TestSnapshot([]mcp.Descriptor{shelfTool(c.label)}, dir, &mcptest.SnapshotOptions{Policy: policy, Log: &log})
+		if c.failure == "" {
+			assert.NoError(t, err, c)
+		} else {
+			assert.ErrorContains(t, err, c.failure, c)
+		}
+		assert.Contains(t, fmt.Sprint(log), c.log, c)
+	}
+}

@@ -23,6 +23,10 @@ const beCommand = "ASSETMCP_TEST_RUN_MAIN"
 // TestMain lets the test binary stand in for the command, so that the tests go
 // through main with real streams and a real exit status.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == beServer {
+		serve(os.Args[2])
+		return
+	}
 	if os.Getenv(beCommand) != "" {
 		main()
 	}
@@ -230,7 +234,7 @@ func FuzzInput(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, line := range []string{"lint", "validate --tool get_model_resolution --output", "validate --tool search_model_catalog --repair", "validate --record request-spec"} {
+		for _, line := range []string{"lint", "portable", "validate --tool get_model_resolution --output", "validate --tool search_model_catalog --repair", "validate --record request-spec"} {
 			got := inProcess(data, append(strings.Fields(line), "--format", "json")...)
 			assertHarmless(t, got.stdout+got.stderr)
 			assert.Equal(t, got.status != exitTrouble, json.Valid([]byte(got.stdout)), line)

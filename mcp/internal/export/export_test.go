@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -214,5 +215,28 @@ func TestDiffOfRecordSchemas(t *testing.T) {
 		changes := Diff(tt.before, tt.after)
 		require.Len(t, changes, 1)
 		assert.Contains(t, changes[0].String(), `schema "shelf": `+tt.want)
+	}
+}
+
+func TestWritersTakeTurns(t *testing.T) {
+	exports := []*Export{sample(t, "{}", "a", "b", "c", "d"), sample(t, "true", "c", "d", "e", "f")}
+	var wholes []map[string]string
+	for _, e := range exports {
+		dir := t.TempDir()
+		_, err := e.Write(dir)
+		require.NoError(t, err)
+		wholes = append(wholes, contents(t, dir))
+	}
+	for range 20 {
+		dir := t.TempDir()
+		var wg sync.WaitGroup
+		for i := range 4 {
+			wg.Go(func() {
+				_, err := exports[i%2].Write(dir)
+				assert.NoError(t, err)
+			})
+		}
+		wg.Wait()
+		require.Contains(t, wholes, contents(t, dir))
 	}
 }

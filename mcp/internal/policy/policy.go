@@ -29,14 +29,14 @@ type Policy struct {
 	Clients  []string       `json:"clients,omitzero"` // none is all
 	Off      []string       `json:"off,omitzero"`
 	FailOn   *FailOn        `json:"failOn,omitzero"`
-	Literal  bool           `json:"literal,omitzero"`
+	Literal  bool           `json:"literal,omitzero,omitempty"`
 	Accepted []report.Entry `json:"accepted,omitzero"`
 }
 
 // FailOn has the mildest level that fails each command.
 type FailOn struct {
-	Lint string `json:"lint,omitzero"`
-	Diff string `json:"diff,omitzero"`
+	Lint string `json:"lint,omitzero" minLength:"1"`
+	Diff string `json:"diff,omitzero" minLength:"1"`
 }
 
 // The levels of each command, worst first. No item has the first.

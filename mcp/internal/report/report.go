@@ -111,7 +111,7 @@ type Entry struct {
 	Rule string `json:"rule"`
 	source.Subject
 	Path    *string `json:"path,omitzero"` // empty is the root, so nil is any
-	Message string  `json:"message,omitzero"`
+	Message string  `json:"message,omitzero" minLength:"1"`
 	Reason  string  `json:"reason"`
 }
 

@@ -16,9 +16,9 @@ import (
 // A Subject names a tool, a resource template or a record's schema, as findings
 // and changes do. The zero value is the whole listing.
 type Subject struct {
-	Tool     string `json:"tool,omitzero"`
-	Template string `json:"template,omitzero"`
-	Schema   string `json:"schema,omitzero"`
+	Tool     string `json:"tool,omitzero" minLength:"1"`
+	Template string `json:"template,omitzero" minLength:"1"`
+	Schema   string `json:"schema,omitzero" minLength:"1"`
 }
 
 // A Location is a line of a file. It has no file for standard input.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
@@ -19,26 +20,30 @@ import (
 	"github.com/assetmcp/assetmcp/examples/internal/sample"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/action/actiontest"
 	"github.com/assetmcp/assetmcp/mcp/action/items"
 	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
-	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 // local is the caller on standard input and output, and the token's holder.
 var local = mcp.Caller{Subject: "local"}
 
 func main() {
-	var schemas bool
+	var schemas, openAPI bool
 	var actions *action.Set
 	host.Program{
 		SDK:   gosdkhost.New("assetmcp-calculator"),
 		Local: local,
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&schemas, "schemas", false, "print each action's id and schemas, and exit")
+			flags.BoolVar(&openAPI, "openapi", false, "print the OpenAPI document of the HTTP routes, and exit")
 		},
 		Families: func(ctx context.Context) (_ []mcp.Family, err error) {
-			if schemas {
+			switch {
+			case schemas:
 				return nil, cmp.Or(printSchemas(), host.ErrDone)
+			case openAPI:
+				return nil, cmp.Or(printOpenAPI(), host.ErrDone)
 			}
 			if actions, err = openActions(ctx); err != nil {
 				return nil, err
@@ -61,6 +66,16 @@ func printSchemas() error {
 	return encoder.Encode(schemas)
 }
 
+func printOpenAPI() error {
+	actions, err := action.NewSet(options(), plugin())
+	if err != nil {
+		return err
+	}
+	document := actions.OpenAPI(&action.OpenAPIOptions{Title: "Calculator", Version: "1.0.0"})
+	_, err = fmt.Printf("%s\n", document)
+	return err
+}
+
 // openActions returns the plugin's actions, whose store lasts as long as ctx.
 func openActions(ctx context.Context) (*action.Set, error) {
 	opts := options()
@@ -78,8 +93,8 @@ func openActions(ctx context.Context) (*action.Set, error) {
 // set its price.
 func options() *action.Options {
 	return &action.Options{
-		Store: new(mcptest.ActionStore),
-		Items: &mcptest.ActionItems{
+		Store: new(action.MemoryStore),
+		Items: &actiontest.Items{
 			Model:   items.Collections{"plans": {PrimaryKey: "id", Fields: []string{"name", "monthlyPrice"}, Published: true}},
 			Rows:    map[string]map[string]items.Fields{"plans": {"standard": {"name": "Standard", "monthlyPrice": 1500}}},
 			Granted: map[string]items.Grants{local.Subject: {"plans": {items.Update: {"name"}}}},

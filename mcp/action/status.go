@@ -13,8 +13,8 @@ import (
 
 const hintLook = "Do not repeat the call. Look at the present state first, or tell the user."
 
-// Status returns the HTTP status that goes with a refusal of an action in
-// either channel, or 200 for nil.
+// Status returns the HTTP status that goes with a refusal of an action,
+// whether it was called over HTTP or MCP. For nil it returns 200.
 func Status(refusal *mcp.Error) int {
 	if refusal == nil {
 		return 200

@@ -18,7 +18,7 @@ import (
 // It keeps the values that it is given without copying them, and neither checks
 // that a relation's target exists nor follows a delete to other items.
 type Items struct {
-	Model   items.Collections
+	Model   items.Collections                  // the data model
 	Granted map[string]items.Grants            // by the caller's subject
 	Rows    map[string]map[string]items.Fields // by collection and key; primary keys may be left out
 

@@ -57,7 +57,7 @@ type step struct {
 }
 
 func (c *checker) check(faults *schema.Faults, path *tree.Path, s, v *tree.Value) *step {
-	const maxDepth = 4096 // a loop of references goes deeper
+	const maxDepth = 50_000 // only a loop of references goes deeper
 	t := &step{checker: c, faults: faults, path: path, s: s, v: v}
 	c.depth++
 	defer func() { c.depth-- }()

@@ -56,6 +56,8 @@ type comparison struct {
 	booleans *valueSet
 	alike    map[pair[*tree.Value]]bool
 
+	nesting  int // how many trials enclose this one
+	unsafe   bool
 	changes  []Change
 	reported map[Change]bool
 	quota    tree.Quota
@@ -125,16 +127,35 @@ func (c *comparison) identify(key []byte, schemas []*tree.Value) []byte {
 }
 
 func (c *comparison) report(path *tree.Path, class Class, message string) {
-	if c.quota.Full(string(class)) {
+	if !c.quota.Full(string(class)) {
+		c.add(Change{path.String(), class, message})
+	}
+}
+
+func (c *comparison) add(change Change) {
+	if !c.meter.Spend(1+tree.TextSteps(change.Path)) || c.quota.Full(string(change.Class)) || c.reported[change] {
 		return
 	}
-	change := Change{path.String(), class, message}
-	if !c.meter.Spend(tree.TextSteps(change.Path)) || c.reported[change] {
-		return
-	}
-	c.reported[change] = true
-	if !c.quota.Admit(string(class), len(change.Path)+len(message)) {
-		change = Change{tree.UnlistedPath, class, tree.UnlistedMessage}
+	c.reported[change], c.unsafe = true, c.unsafe || !change.Class.Safe()
+	if !c.quota.Admit(string(change.Class), len(change.Path)+len(change.Message)) {
+		change = Change{tree.UnlistedPath, change.Class, tree.UnlistedMessage}
 	}
 	c.changes = append(c.changes, change)
+}
+
+// fork returns a comparison with which to try a pairing. It starts inside the
+// current task, and shares the meter but no verdict.
+func (c *comparison) fork() *comparison {
+	trial := *c
+	trial.pending, trial.queued, trial.nesting = []task{c.pending[0]}, make(map[string]bool), c.nesting+1
+	trial.changes, trial.reported, trial.quota, trial.unsafe = nil, make(map[Change]bool), tree.Quota{}, false
+	return &trial
+}
+
+// runWhileSafe reports whether all the pending tasks end with only safe changes.
+func (c *comparison) runWhileSafe() bool {
+	for ; len(c.pending) > 0 && !c.unsafe && !c.meter.Spent(); c.pending = c.pending[1:] {
+		c.schemas(c.pending[0])
+	}
+	return !c.unsafe && !c.meter.Spent()
 }

@@ -43,8 +43,16 @@ func TestDeclaredReading(t *testing.T) {
 		"key of a map narrowed": {`{"additionalProperties":{"maximum":2}}`, `{"additionalProperties":{"maximum":2},"properties":{"a":{"maximum":1}}}`, "breaking /properties/a"},
 		"lost with a condition": {`{"if":{"required":["k"]},"then":{"properties":{"a":{}}}}`, `{}`, "additive, breaking /properties/a"},
 		"lost with its union":   {`{"oneOf":[` + box + `,` + ball + `]}`, `{"type":"object"}`, "breaking /oneOf/0/properties/kind, breaking /oneOf/0/properties/size, breaking /oneOf/1/properties/kind, additive"},
-		"made optional":         {`{"properties":{"a":{}},"required":["a"]}`, `{"properties":{"a":{"default":1}}}`, "additive /properties/a"},
-		"id left out":           {`{"$id":"urn:a"}`, `{}`, ""},
+		"union merged": {
+			`{"oneOf":[` + box + `,` + ball + `]}`,
+			`{"type":"object","properties":{"kind":{"enum":["box","ball"]},"size":{"maximum":9}},"required":["kind"]}`,
+			"additive /properties/kind, additive /properties/size, additive /properties/kind"},
+		"merged and narrowed": {
+			`{"oneOf":[` + box + `,` + ball + `]}`,
+			`{"type":"object","properties":{"kind":{"enum":["box","ball"]},"size":{"maximum":8}},"required":["kind"]}`,
+			"additive /properties/size, additive /properties/kind, breaking /oneOf/0"},
+		"made optional": {`{"properties":{"a":{}},"required":["a"]}`, `{"properties":{"a":{"default":1}}}`, "additive /properties/a"},
+		"id left out":   {`{"$id":"urn:a"}`, `{}`, ""},
 	} {
 		assert.Equal(t, c.want, summary(t, declared.Input, c.before, c.after), name)
 	}

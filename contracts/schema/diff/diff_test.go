@@ -187,6 +187,11 @@ func TestNeverCallsABreakSafe(t *testing.T) {
 				breaks++
 				require.False(t, inputSafe, "seed %d: %s fits\n%s\nbut not\n%s", seed, witness, wide, narrow)
 				require.False(t, allSafe(t, diff.Output, narrow, wide), "seed %d: %s fits\n%s\nbut not\n%s", seed, witness, wide, narrow)
+				changes, err := declared.Input(wide, narrow)
+				require.NoError(t, err)
+				require.True(t, slices.ContainsFunc(changes, func(c diff.Change) bool {
+					return !c.Class.Safe() || c.Message == "property added" || strings.HasSuffix(c.Message, "never declared")
+				}), "seed %d: only undeclared keys may be refused, but %s fits\n%s\nand not\n%s", seed, witness, wide, narrow)
 			} else if inputSafe {
 				safe++
 			}

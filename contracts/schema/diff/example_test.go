@@ -7,6 +7,20 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema/diff"
 )
 
+func ExampleOptions() {
+	before, after := []byte(`{"properties": {"label": {"type": "string"}}}`), []byte(`{"properties": {}}`)
+	for _, opts := range []diff.Options{{}, {Declared: true}} {
+		changes, err := opts.Input(before, after)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(changes)
+	}
+	// Output:
+	// [additive at "/properties/label": property removed, so any value is allowed]
+	// [breaking at "/properties/label": property removed]
+}
+
 func ExampleInput() {
 	changes, err := diff.Input(
 		[]byte(`{"properties": {"limit": {"minimum": 1, "maximum": 50}}}`),

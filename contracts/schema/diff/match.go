@@ -88,25 +88,13 @@ func (c *comparison) match(path *tree.Path, kind tree.Types, left pair[[]*varian
 		c.keywords(path, kind, pair[*variant]{left.before[0], left.after[0]})
 		return
 	}
-	for _, label := range []func(*variant) string{(*variant).spelling, (*variant).outline, (*variant).tags} {
-		waiting := make(map[string][]*variant)
-		for _, v := range left.after {
-			key := label(v)
-			waiting[key] = append(waiting[key], v)
-		}
-		paired := make(map[*variant]bool)
-		for _, before := range left.before {
-			if key := label(before); len(waiting[key]) > 0 {
-				after := waiting[key][0]
-				waiting[key] = waiting[key][1:]
-				paired[before], paired[after] = true, true
-				c.keywords(path, kind, pair[*variant]{before, after})
-			}
-		}
-		left = both(left, func(variants []*variant) []*variant {
-			return slices.DeleteFunc(variants, func(v *variant) bool { return paired[v] })
-		})
+	hosts := slices.Clone(left.after)
+	left = c.pairBy(path, kind, left, (*variant).spelling)
+	left = c.pairBy(path, kind, left, (*variant).outline)
+	if c.Declared && c.side == input {
+		left = c.absorb(path, kind, left, hosts)
 	}
+	left = c.pairBy(path, kind, left, (*variant).tags)
 	for _, v := range left.before {
 		if !allowsAll.after {
 			c.report(path.To(v.path...), c.narrower, "alternative removed")
@@ -119,6 +107,59 @@ func (c *comparison) match(path *tree.Path, kind tree.Types, left pair[[]*varian
 			c.report(path.To(v.path...), c.wider, "alternative added")
 		}
 	}
+}
+
+// pairBy compares the variants that have the same label, and returns the rest.
+func (c *comparison) pairBy(path *tree.Path, kind tree.Types, left pair[[]*variant], label func(*variant) string) pair[[]*variant] {
+	waiting := make(map[string][]*variant)
+	for _, v := range left.after {
+		key := label(v)
+		waiting[key] = append(waiting[key], v)
+	}
+	paired := make(map[*variant]bool)
+	for _, before := range left.before {
+		if key := label(before); len(waiting[key]) > 0 {
+			after := waiting[key][0]
+			waiting[key] = waiting[key][1:]
+			paired[before], paired[after] = true, true
+			c.keywords(path, kind, pair[*variant]{before, after})
+		}
+	}
+	return unpaired(left, paired)
+}
+
+// absorb pairs each old variant with a new one that safely takes all its values,
+// as when a union is merged into one looser schema. It returns the rest.
+func (c *comparison) absorb(path *tree.Path, kind tree.Types, left pair[[]*variant], hosts []*variant) pair[[]*variant] {
+	const maxTries, maxNesting = 8, 3
+	if c.nesting == maxNesting {
+		return left
+	}
+	hosts = slices.Concat(left.after, hosts) // those without a partner are the likeliest
+	paired := make(map[*variant]bool)
+	for _, before := range left.before {
+		for _, after := range hosts[:min(len(hosts), maxTries)] {
+			if c.meter.Spent() {
+				return left
+			}
+			trial := c.fork()
+			trial.keywords(path, kind, pair[*variant]{before, after})
+			if trial.pending = trial.pending[1:]; trial.runWhileSafe() {
+				for _, change := range trial.changes {
+					c.add(change)
+				}
+				paired[before], paired[after] = true, true
+				break
+			}
+		}
+	}
+	return unpaired(left, paired)
+}
+
+func unpaired(all pair[[]*variant], paired map[*variant]bool) pair[[]*variant] {
+	return both(all, func(variants []*variant) []*variant {
+		return slices.DeleteFunc(variants, func(v *variant) bool { return paired[v] })
+	})
 }
 
 // spelling is the same for variants whose own keywords are written alike.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetmcp/assetmcp/contracts/schema/internal/clients"
 	"github.com/assetmcp/assetmcp/internal/tree"
 )
 
@@ -52,13 +53,14 @@ func (w *writer) branches(union *tree.Value, types tree.Types) (all [][]*tree.Va
 // constants returns the values of branches that each list theirs, or else nil,
 // and reports whether any of those has a description.
 func (w *writer) constants(branches [][]*tree.Value) (list *tree.Value, described bool) {
+	const maxValues = clients.CodexBudget / 2 // more can never fit
 	var values []*tree.Value
 	for _, parts := range branches {
 		listed, ok := tree.Choices(parts...)
 		if !ok && tree.AllowedTypes(parts...) == tree.Null {
 			listed, ok = []*tree.Value{tree.NewNull()}, true
 		}
-		if !ok || !w.meter.Spend(len(listed)) {
+		if !ok || len(values)+len(listed) > maxValues || !w.meter.Spend(len(listed)) {
 			return nil, false
 		}
 		values, described = append(values, listed...), described || tree.First(parts, "description") != nil

@@ -57,8 +57,13 @@ func TestReportedFaults(t *testing.T) {
 		for _, f := range r.Findings {
 			assert.True(t, f.Source != "" && f.Seen != "" && f.Line == 1, "%s: %+v", file, f)
 		}
-		r, _ = reportOf(t, inProcess(nil, "portable", path).stdout, "lint")
+		cured := inProcess(nil, "portable", path).stdout
+		r, _ = reportOf(t, cured, "lint")
 		assert.Equal(t, c.whenPortable, rulesOf(r.Findings), file)
+		if !strings.HasPrefix(file, "invalid") && file != "descriptor-field-types" { // diff cannot say what a wrong value meant
+			r, status := reportOf(t, cured, "diff", path, "-")
+			assert.Equal(t, exitOK, status, "a cure is no break: %s: %v", file, r.Changes)
+		}
 	}
 }
 

@@ -58,6 +58,16 @@ func worstFirst(all []group) []group {
 	return all
 }
 
+// subjects names what a row is in, and does not repeat the row above.
+func (g group) subjects(row int, quote func(string) string) string {
+	same := func(a, b Item) bool { return a.Subject == b.Subject }
+	if row > 0 && len(g[row]) > 1 && slices.EqualFunc(g[row-1], g[row], same) {
+		kind, _ := describe(g[row][0].Subject)
+		return "the same " + Counted(len(g[row]), kind)
+	}
+	return subjects(g[row], quote)
+}
+
 // subjects names what the items are in, as in `3 tools: "a", "b", "c"`. Quote
 // writes a name.
 func subjects(items []Item, quote func(string) string) string {

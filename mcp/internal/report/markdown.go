@@ -56,8 +56,8 @@ func blocks(items []Item) (all [][]string) {
 			head += fmt.Sprintf(", %d times", g.size())
 		}
 		block := []string{head}
-		for _, row := range g[:min(len(g), maxRows)] {
-			block = append(block, "  - "+markdownRow(row))
+		for i := range min(len(g), maxRows) {
+			block = append(block, "  - "+markdownRow(g, i))
 		}
 		if len(g) > maxRows {
 			block = append(block, fmt.Sprintf("  - and at %s", Counted(len(g)-maxRows, "more path")))
@@ -72,8 +72,8 @@ func blocks(items []Item) (all [][]string) {
 	return all
 }
 
-func markdownRow(row []Item) string {
-	text := "in " + subjects(row, code)
+func markdownRow(g group, i int) string {
+	row, text := g[i], "in "+g.subjects(i, code)
 	if row[0].Path != "" {
 		text = "at " + code(row[0].Path) + " " + text
 	}

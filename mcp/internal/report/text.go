@@ -22,11 +22,11 @@ func (r *Report) Lines(all bool) (lines []string) {
 	} else {
 		for _, g := range groups(r.Open) {
 			lines = append(lines, g.first().String())
-			g[0] = g[0][1:]
-			for _, row := range g {
-				if len(row) > 0 {
-					lines = append(lines, fmt.Sprintf("    also at %q in %s", row[0].Path, subjects(row, strconv.Quote)))
-				}
+			if len(g[0]) > 1 {
+				lines = append(lines, "    also in "+subjects(g[0][1:], strconv.Quote))
+			}
+			for i := 1; i < len(g); i++ {
+				lines = append(lines, fmt.Sprintf("    also at %q in %s", g[i][0].Path, g.subjects(i, strconv.Quote)))
 			}
 		}
 	}

@@ -35,7 +35,8 @@ func (e *InProgressError) Error() string {
 }
 
 // Unchanged marks err as a refusal that changed nothing. A run that returns it
-// frees its key, and [Guard.Do] returns err itself.
+// frees its key, and [Guard.Do] returns err itself. A [Store] may return it from
+// Claim.
 //
 // The promise counts only when the run returns it as it is. Wrapped in another
 // error it may speak for just one step of the run, so it is a failure like any

@@ -131,8 +131,10 @@ func (g *Guard) claim(ctx context.Context, key Key, mine Record, quota int) (hel
 		return Record{}, 0, err
 	}
 	if err != nil {
-		// Perhaps only the answer was lost. Nothing ran, so take the claim back.
-		g.write(ctx, key, mine.encode(), nil)
+		if _, unclaimed := err.(unchangedError); !unclaimed { //nolint:errorlint // a wrapped promise must not count
+			// Perhaps only the answer was lost. Nothing ran, so take the claim back.
+			g.write(ctx, key, mine.encode(), nil)
+		}
 		return Record{}, 0, fmt.Errorf("idempotency: claiming the key: %w", err)
 	}
 	err = held.UnmarshalBinary(entry.Record)

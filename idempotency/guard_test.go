@@ -230,6 +230,12 @@ func TestStoreFailures(t *testing.T) {
 		h.claimErr = nil
 		h.answers("first")
 	})
+	scenario(t, "a store that claimed nothing is not waited for", nil, func(t *testing.T, h *host) {
+		start := time.Now()
+		h.claimErr, h.swapErr = idempotency.Unchanged(errBoom), errBoom
+		require.ErrorIs(t, h.ask(), errBoom)
+		assert.Zero(t, time.Since(start))
+	})
 	var heard error
 	listen := &idempotency.Options{OnStoreError: func(_ context.Context, _ idempotency.Key, err error) { heard = err }}
 	scenario(t, "a result that cannot be stored is returned", listen, func(t *testing.T, h *host) {

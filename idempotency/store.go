@@ -37,6 +37,11 @@ type Store interface {
 	// c.Record, unless the key's requester already has c.Quota live records
 	// for that tool: then it stores nothing and returns [ErrQuota]. A store
 	// that has no room for anyone returns [ErrStoreFull].
+	//
+	// After any other error the guard tries to take the claim back, for as long
+	// as [Options.StoreTimeout]. To spare the caller that wait, return
+	// [Unchanged](err) if nothing can have been stored, as when no connection
+	// could be made.
 	Claim(ctx context.Context, c Claim) (Entry, error)
 
 	// Swap replaces the live record of key with next, if it equals prev;

@@ -24,6 +24,7 @@ type replayStore struct{ *DB }
 const liveReplay = ` WHERE requester = $1 AND tool = $2 AND idempotency_key = $3 AND expires_at > $4`
 
 func (s replayStore) Claim(ctx context.Context, c idempotency.Claim) (entry idempotency.Entry, err error) {
+	committing := false // a new claim, which may then land in spite of an error
 	err = s.transact(ctx, func(t *tx) error {
 		key := c.Key
 		// Claims of one requester and tool take turns, which keeps the quota exact.
@@ -35,15 +36,20 @@ func (s replayStore) Claim(ctx context.Context, c idempotency.Claim) (entry idem
 			key.Requester, key.Tool, key.IdempotencyKey, t.instant(t.now)).Scan(&entry.Record, instant{&claimed})
 		if errors.Is(err, sql.ErrNoRows) {
 			entry.Record = bytes.Clone(c.Record)
-			return claimFreeKey(ctx, t, c)
+			err = claimFreeKey(ctx, t, c)
+			committing = err == nil
+			return err
 		}
 		entry.Age = max(t.now.Sub(claimed), 0)
 		return err
 	})
-	if err != nil {
+	switch {
+	case err == nil:
+		return entry, nil
+	case committing || errors.Is(err, idempotency.ErrQuota):
 		return idempotency.Entry{}, err
 	}
-	return entry, nil
+	return idempotency.Entry{}, idempotency.Unchanged(err)
 }
 
 func claimFreeKey(ctx context.Context, t *tx, c idempotency.Claim) error {
@@ -75,6 +81,8 @@ func (s replayStore) Swap(ctx context.Context, key idempotency.Key, prev, next [
 		query, args := `DELETE FROM assetmcp_replays`, []any{key.Requester, key.Tool, key.IdempotencyKey, t.instant(t.now), prev}
 		if next != nil {
 			query, args = `UPDATE assetmcp_replays SET record = $6`, append(args, next)
+		} else if err := t.lock(ctx, key.Requester, key.Tool); err != nil { // waits for a claim that is still committing
+			return err
 		}
 		_, err := t.exec(ctx, query+liveReplay+` AND record = $5`, args...)
 		return err

@@ -2,6 +2,7 @@ package drivertest_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"strconv"
 	"sync"
@@ -103,7 +104,11 @@ func TestTwoPoolsRunEachKeyOnce(t *testing.T) {
 
 func TestAClosedDatabaseRunsNothing(t *testing.T) {
 	onEach(t, func(t *testing.T, db database) {
-		guard, err := idempotency.NewGuard(opened(t, db.Replays), &idempotency.Options{StoreTimeout: 50 * time.Millisecond})
+		guard, err := idempotency.NewGuard(opened(t, db.Replays), &idempotency.Options{
+			OnStoreError: func(context.Context, idempotency.Key, error) {
+				t.Error("the guard waited to take back a claim that was never made")
+			},
+		})
 		require.NoError(t, err)
 		require.NoError(t, db.sql.Close())
 		_, _, err = guard.Do(t.Context(), replayClaim("ada", 0).Key, idempotency.Sum("test", nil), func(context.Context, idempotency.OperationID) ([]byte, error) {
@@ -113,4 +118,38 @@ func TestAClosedDatabaseRunsNothing(t *testing.T) {
 		require.ErrorContains(t, err, "claiming the key")
 		assert.NotErrorIs(t, err, idempotency.ErrQuota)
 	})
+}
+
+// The commit of a claim whose connection was lost may still be on its way.
+func TestTakingBackAClaimWaitsForItsCommit(t *testing.T) {
+	db := migrated(t, sqlstore.PostgreSQL)
+	store, c := opened(t, db.Replays), replayClaim(rand.Text(), time.Hour)
+	db.exec(t, `
+		CREATE TABLE gate ();
+		CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM FROM gate; RETURN NULL; END';
+		CREATE CONSTRAINT TRIGGER slow_commit AFTER INSERT ON assetmcp_replays INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pass_gate()`)
+	gate, err := db.sql.BeginTx(t.Context(), nil)
+	require.NoError(t, err)
+	_, err = gate.ExecContext(t.Context(), "LOCK gate")
+	require.NoError(t, err)
+	waitsFor := func(lock string, args ...any) (waits bool) {
+		assert.NoError(t, db.sql.QueryRowContext(t.Context(), "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND "+lock+")", args...).Scan(&waits))
+		return waits
+	}
+
+	var calls sync.WaitGroup
+	var swapped atomic.Bool
+	calls.Go(func() {
+		_, err := store.Claim(t.Context(), c)
+		assert.NoError(t, err)
+	})
+	assert.Eventually(t, func() bool { return waitsFor("relation = 'gate'::regclass") }, time.Minute, 5*time.Millisecond)
+	calls.Go(func() {
+		assert.NoError(t, store.Swap(t.Context(), c.Key, c.Record, nil))
+		swapped.Store(true)
+	})
+	assert.Eventually(t, func() bool { return swapped.Load() || waitsFor("classid = hashtext($1)::oid", c.Key.Requester) }, time.Minute, 5*time.Millisecond)
+	assert.NoError(t, gate.Rollback())
+	calls.Wait()
+	assert.Zero(t, db.rows(t, "assetmcp_replays"))
 }

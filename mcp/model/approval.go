@@ -100,9 +100,11 @@ func (ss *session) checkApproved() error {
 }
 
 // candidateHash covers all that is known of the best candidate, and so all that
-// a question says of it.
+// a question says of it. Its token may be replaced while the person decides.
 func (r Record) candidateHash() (contracts.Hash, error) {
-	text, err := schema.Marshal(*r.Output.Resolution.BestCandidate)
+	best := *r.Output.Resolution.BestCandidate
+	best.ConfirmationToken = ""
+	text, err := schema.Marshal(best)
 	return contracts.HashOf(text), err
 }
 

@@ -28,7 +28,8 @@ func (r Record) CheckConfirm(in ConfirmInput) error {
 	}
 	var f schema.Faults
 	f.Equal(in.CandidateID == best.CandidateID, "/candidateId", "the id of the resolution's present best candidate")
-	f.Equal(subtle.ConstantTimeCompare([]byte(in.ConfirmationToken), []byte(best.ConfirmationToken)) == 1,
+	isPresent := subtle.ConstantTimeCompare([]byte(in.ConfirmationToken), []byte(best.ConfirmationToken)) == 1
+	f.Equal(isPresent || r.AcceptsToken != nil && r.AcceptsToken(in.ConfirmationToken),
 		"/confirmationToken", "the best candidate's present token, which can change over time; call "+ToolGet+" for it")
 	f.Equal(in.ViewSHA256s == shown.OriginalHashes(), "/viewSha256s", "the original.sha256 of the review's four views, in order")
 	if best.Assessment.Assurance == contracts.AssuranceHigh {

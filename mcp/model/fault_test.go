@@ -212,3 +212,18 @@ func TestAWrongTokenSaysWhereToGetThePresentOne(t *testing.T) {
 	in.ConfirmationToken += "A"
 	require.Contains(t, h.call(model.ToolConfirm, modeltest.JSON(in)).Refusal.Faults[0].Rule, model.ToolGet)
 }
+
+// A backend may turn an answer such as "fewer triangles" into a tighter constraint.
+func TestAReplayIsNotHeldToALaterRevisionsConstraints(t *testing.T) {
+	h := newHost(t)
+	args := argumentsFor(model.ToolResolve, model.ResolutionOutput{}, "k")
+	first := h.resolution(model.ToolResolve, args)
+	h.backend.record = func(r *model.Record) error {
+		r.Request.Revision, r.Request.HardConstraints.MaxTriangles = 1, 1
+		r.Output = model.ResolutionOutput{Resolution: model.Resolution{
+			ResolutionID: first.Resolution.ResolutionID, RequestRevision: 1, Attempts: 1, State: contracts.StateUnresolved, StateReasonCode: "no-match",
+		}}
+		return nil
+	}
+	require.Equal(t, first, h.resolution(model.ToolResolve, args))
+}

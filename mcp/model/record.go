@@ -23,6 +23,11 @@ type Record struct {
 	// V2Requester is the requester id that V2 must have. Leave it empty if that is
 	// [PVOXRequesterID] of Owner; set it if you have a mapping of your own.
 	V2Requester pvox.Token
+
+	// AcceptsToken is for a backend that replaces the best candidate's confirmation
+	// token over time. It reports whether an earlier one is still good for that
+	// candidate. If it is nil, only the token in Output confirms.
+	AcceptsToken func(contracts.SignedToken) bool `json:"-"`
 }
 
 // Check returns the record normalized, if it is the requester's.

@@ -125,6 +125,9 @@ func (s *server) owns(ctx context.Context, call Call, id contracts.Segment, show
 		return err
 	}
 	var f schema.Faults
+	if shown.RequestRevision < r.Output.Resolution.RequestRevision {
+		r.Request.HardConstraints = contracts.HardConstraints{} // a retry may have tightened them since
+	}
 	shown.checkID(id, &f)
 	shown.checkRequest(r.Request, &f)
 	return f.Err()

@@ -36,8 +36,7 @@ func (e *Engine) Advance(ctx context.Context, id contracts.Segment) error {
 		return stageErr // no fault of the stage, so it costs no attempt
 	}
 
-	// What the stage did is worth keeping, even if it used up the deadline.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	ctx, cancel := overtime(ctx)
 	defer cancel()
 	if stageErr == nil {
 		if err = e.save(ctx, r, ""); errors.Is(err, ErrQuota) {
@@ -53,6 +52,12 @@ func (e *Engine) Advance(ctx context.Context, id contracts.Segment) error {
 		return nil // a cancel or another worker came first, and arranged what follows
 	}
 	return err
+}
+
+// overtime returns the context in which to finish a stage. What the stage did is
+// worth keeping, even if it used up the deadline.
+func overtime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 }
 
 // stage returns the background work of a state, or nil if it has none.
@@ -132,5 +137,7 @@ func catchPanic(f func() error) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", v, debug.Stack())
 		}
 	}()
-	return f()
+	err = f()
+	_ = errors.Is(err, ErrStale) // an error that holds a nil pointer panics when it is unwrapped, so let that be here
+	return err
 }

@@ -118,7 +118,8 @@ func (b backend) Record(ctx context.Context, call model.Call, id contracts.Segme
 	c := rev.Shown
 	return model.Record{
 		Owner: r.record.Owner, Request: rev.Request, Output: b.output(r, rev),
-		PVOX: c != nil && (c.Model.PVOX || c.Work == model.WorkPVOX),
+		PVOX:         c != nil && (c.Model.PVOX || c.Work == model.WorkPVOX),
+		AcceptsToken: func(token contracts.SignedToken) bool { return b.verify(r, token) == nil },
 	}, nil
 }
 

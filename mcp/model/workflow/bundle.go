@@ -36,29 +36,38 @@ func (b *Bundle) add(data []byte) contracts.Hash {
 	return hash
 }
 
-// checkFiles checks that the contents hold each file as it is described.
-func (b *Bundle) checkFiles() error {
+// checkContents checks that the contents hold each file, and each picture that has
+// been set, as it is described. Nothing else may reach the store.
+func (b *Bundle) checkContents() error {
+	if _, err := schema.Normalize(struct {
+		Files []File `json:"files" maxItems:"1000"`
+	}{b.Files}); err != nil {
+		return err
+	}
 	var f schema.Faults
+	holds := func(hash contracts.Hash) bool {
+		return len(b.Contents[hash]) > 0 && contracts.HashOf(b.Contents[hash]) == hash
+	}
 	for i, file := range b.Files {
-		data := b.Contents[file.SHA256]
 		f.InItem("/files", i, func() {
-			f.Equal(int64(len(data)) == file.Size && contracts.HashOf(data) == file.SHA256, "", "the size and hash of its contents")
+			f.Equal(holds(file.SHA256) && int64(len(b.Contents[file.SHA256])) == file.Size, "", "the size and hash of its contents")
+		})
+	}
+	for i, view := range b.Views {
+		f.InItem("/views", i, func() {
+			f.Equal(view == View{} || holds(view.Preview) && holds(view.Original), "", "the hashes of two pictures in the contents")
 		})
 	}
 	return f.Err()
 }
 
-// checkViews checks that the contents hold each picture, and that it is a proper one.
+// checkViews checks that each picture is a proper one.
 func (b *Bundle) checkViews() error {
 	var f schema.Faults
 	var previews review.Images
 	for i, view := range b.Views {
 		previews[i] = b.Contents[view.Preview]
-		original := b.Contents[view.Original]
-		f.InItem("/originals", i, func() {
-			f.Include("", review.CheckOriginal(original, nil))
-			f.Equal(contracts.HashOf(original) == view.Original, "", "the picture with the view's hash")
-		})
+		f.InItem("/originals", i, func() { f.Include("", review.CheckOriginal(b.Contents[view.Original], nil)) })
 	}
 	f.Include("/previews", b.envelope(review.Subject{}, review.Evidence{}).CheckPreviews(previews, nil))
 	return f.Err()

@@ -10,9 +10,18 @@ import (
 	"github.com/assetmcp/assetmcp/contracts/schema"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/model"
+	"github.com/assetmcp/assetmcp/review"
 )
 
-func (e *Engine) seen(r *resolution) model.Seen { return e.output(r, r.current()).Resolution.Seen() }
+// isAsSeen reports whether r is unchanged. The passing of time gives a candidate
+// a new token, which is no change.
+func (e *Engine) isAsSeen(r *resolution, seen model.Seen) bool {
+	present := e.output(r, r.current()).Resolution.Seen()
+	if !errors.Is(e.verify(r, seen.ConfirmationToken), review.ErrTokenInvalid) {
+		present.ConfirmationToken = seen.ConfirmationToken
+	}
+	return present == seen
+}
 
 // decide is [Engine.update] for a tool call.
 func (b backend) decide(ctx context.Context, call model.Call, id contracts.Segment, change func(*resolution) error) (model.ResolutionOutput, error) {
@@ -26,10 +35,10 @@ func (b backend) decide(ctx context.Context, call model.Call, id contracts.Segme
 func (b backend) Confirm(ctx context.Context, call model.Call, in model.ConfirmInput, seen model.Seen) (model.ResolutionOutput, error) {
 	return b.decide(ctx, call, in.ResolutionID, func(r *resolution) error {
 		rev := r.current()
-		if b.seen(r) != seen || rev.State != awaitingConfirmation {
+		if !b.isAsSeen(r, seen) || rev.State != awaitingConfirmation {
 			return model.ErrChanged
 		}
-		if b.cfg.Signer.Verify(in.ConfirmationToken, r.claims(rev), b.now()) != nil {
+		if b.verify(r, in.ConfirmationToken) != nil {
 			return invalid("/confirmationToken", schema.CodeMismatch, "must be the token that "+model.ToolGet+" gives now")
 		}
 		c := rev.Shown
@@ -41,9 +50,11 @@ func (b backend) Confirm(ctx context.Context, call model.Call, in model.ConfirmI
 		if c.Ref == nil {
 			return rev.move(promoting, "")
 		}
-		if _, err := b.published(ctx, *c.Ref); errors.Is(err, model.ErrNotFound) {
+		published, err := b.published(ctx, *c.Ref)
+		if errors.Is(err, model.ErrNotFound) || err == nil && published.Model.ContentHash != c.Model.ContentHash {
 			return conflict("The candidate has been withdrawn from the catalogue. Retry the resolution, or cancel it.")
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		rev.Final = c.Ref
@@ -54,7 +65,7 @@ func (b backend) Confirm(ctx context.Context, call model.Call, in model.ConfirmI
 func (b backend) Retry(ctx context.Context, call model.Call, in model.RetryInput, seen model.Seen) (model.ResolutionOutput, error) {
 	return b.decide(ctx, call, in.ResolutionID, func(r *resolution) error {
 		last := r.current()
-		if b.seen(r) != seen {
+		if !b.isAsSeen(r, seen) {
 			return model.ErrChanged
 		}
 		if last.Confirmation != "" {
@@ -103,7 +114,7 @@ func (b backend) Cancel(ctx context.Context, call model.Call, in model.CancelInp
 		rev := r.current()
 		// A cancel wins over running work, so that work's progress is no change.
 		wasWorking := seen.Revision == rev.Request.Revision && seen.CandidateID == "" && !isFinal(seen.State) && seen.State != awaitingConfirmation
-		if !wasWorking && b.seen(r) != seen {
+		if !wasWorking && !b.isAsSeen(r, seen) {
 			return model.ErrChanged
 		}
 		if isFinal(rev.State) || rev.State == promoting {

@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"bytes"
 	"context"
 	"testing"
 	"time"
@@ -13,19 +14,77 @@ import (
 	"github.com/assetmcp/assetmcp/mcp/internal/enginetest"
 	"github.com/assetmcp/assetmcp/mcp/model"
 	"github.com/assetmcp/assetmcp/mcp/model/workflow"
+	"github.com/assetmcp/assetmcp/review"
 )
 
 func TestAnExpiredTokenIsNoDeadEnd(t *testing.T) {
 	h := newHost(t, enginetest.NewStudio("oak chair"))
 	first := h.Must(h.Resolve(asking("oak chair")))
-	h.Clock.Advance(24*time.Hour - time.Millisecond)
+	h.Clock.Advance(12*time.Hour - time.Millisecond)
 	assert.Equal(t, first, h.Must(h.Get(first)))
-	h.Clock.Advance(time.Millisecond)
+	h.Clock.Advance(12*time.Hour + time.Millisecond)
 	refused(t, mcp.CodeInvalidArguments)(h.Try(h.Confirm(first)))
 	fresh := h.Must(h.Get(first))
 	assert.Equal(t, first.Resolution.Seen().CandidateID, fresh.Resolution.Seen().CandidateID)
 	assert.Equal(t, "completed", standing(h.Must(h.Confirm(fresh))))
 	assert.False(t, h.Step())
+}
+
+func TestATokenLastsAtLeastHalfItsLifetime(t *testing.T) {
+	for _, age := range []time.Duration{0, 12*time.Hour - time.Second, 24*time.Hour - time.Second, 100 * time.Hour} {
+		h := newHost(t, enginetest.NewStudio("oak chair"))
+		out := h.Must(h.Resolve(asking("oak chair")))
+		h.Clock.Advance(age)
+		out = h.Must(h.Get(out))
+		h.Clock.Advance(12 * time.Hour)
+		assert.Equal(t, "completed", standing(h.Must(h.Confirm(out))), age)
+	}
+}
+
+func TestAFreshTokenIsNoChange(t *testing.T) {
+	h, next := interceptable(t, enginetest.NewStudio("oak chair"))
+	out := h.Must(h.Resolve(asking("oak chair")))
+	*next = func(func() error) error { h.Clock.Advance(48 * time.Hour); return workflow.ErrStale }
+	assert.Equal(t, "cancelled cancelled-by-requester", standing(h.Must(h.Cancel(out))))
+}
+
+func TestRotatingTheSigningKey(t *testing.T) {
+	studio := enginetest.NewStudio("oak chair")
+	before := newHost(t, studio)
+	out := before.Must(before.Resolve(asking("oak chair")))
+	signingWith := func(keys ...[]byte) *enginetest.Host {
+		signer, err := review.NewSigner(keys...)
+		require.NoError(t, err)
+		return newHost(t, studio, func(c *workflow.Config) { c.Store, c.Signer = before.Store, signer })
+	}
+	oldKey, newKey := make([]byte, 32), bytes.Repeat([]byte{1}, 32)
+	h := signingWith(newKey)
+	refused(t, mcp.CodeInvalidArguments)(h.Try(h.Confirm(out)))
+	h = signingWith(newKey, oldKey)
+	assert.Equal(t, "completed", standing(h.Must(h.Confirm(out))))
+}
+
+func TestAnApprovalOutlivesAFreshToken(t *testing.T) {
+	h := newHost(t, enginetest.NewStudio("oak chair"), func(c *workflow.Config) {
+		c.Options.Approval = &model.ApprovalOptions{Signer: c.Signer, Now: c.Now}
+	})
+	request := mcp.Request{Caller: h.Caller, CanAsk: true}
+	request.Name, request.Arguments = h.Confirm(h.Must(h.Resolve(asking("oak chair"))))
+	h.Clock.Advance(12*time.Hour - time.Minute)
+	asked, _ := h.Registry.Do(t.Context(), request)
+	require.NotNil(t, asked.Question)
+	h.Clock.Advance(2 * time.Minute)
+	request.Answer = &mcp.Answer{Action: mcp.AnswerAccept, State: asked.Question.State}
+	result, _ := h.Registry.Do(t.Context(), request)
+	assert.Nil(t, result.Refusal)
+}
+
+func TestAVersionThatHasChangedIsNotConfirmed(t *testing.T) {
+	studio := enginetest.NewStudio("oak chair")
+	h := newHost(t, studio)
+	out := h.Must(h.Resolve(asking("oak chair")))
+	studio.Add(enginetest.Ref("oak chair"), enginetest.Bundle("vase"))
+	refused(t, mcp.CodeConflict)(h.Try(h.Confirm(out)))
 }
 
 func TestExclusionsAddUpAndHoldUnderAnyID(t *testing.T) {

@@ -55,12 +55,13 @@ type Config struct {
 	// The waits between attempts grow from 1 second to 5 minutes. The default is 6.
 	MaxAttempts int
 
-	// TokenLifetime is how long a confirmation token lasts. When one expires,
-	// getting the resolution gives the next. The default is 24 hours.
+	// TokenLifetime is how long a confirmation token lasts. Once it is half over,
+	// getting the resolution gives the next token, so none is handed out just before
+	// it expires. The default is 24 hours.
 	TokenLifetime time.Duration
 
 	// Report hears of the problems that no tool call can report: a catalogue
-	// model that was skipped, and each error of a background stage.
+	// model or a reviewer's case that was skipped, and each error of a background stage.
 	Report func(ctx context.Context, err error)
 
 	// Now is the clock. The default is [time.Now].

@@ -2,7 +2,10 @@ package workflow_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -52,6 +55,21 @@ func TestTheMemoryStoreRunsItsOwnJobs(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		offers(t, "desk", h.Must(h.Get(out)))
 	})
+}
+
+func TestAWrappedMemoryStoreDropsNoJob(t *testing.T) {
+	h := newHost(t, enginetest.NewStudio(), func(c *workflow.Config) { c.Store = struct{ workflow.Store }{workflow.NewMemoryStore(nil)} })
+	refused(t, mcp.CodeUnavailable)(h.Try(h.Attach("desk", "desk")))
+	assert.ErrorContains(t, h.Cause, "enqueue")
+}
+
+func TestANilPointerInAnErrorDoesNotStopTheWorker(t *testing.T) {
+	for _, err := range []error{(*workflow.Verdict)(nil), fmt.Errorf("scanning: %w", (*mcp.Error)(nil))} {
+		studio := enginetest.NewStudio()
+		counting(studio, failing("Scan", 100, err))
+		h := newHost(t, studio)
+		assert.Equal(t, "failed too-many-attempts", standing(h.Rest(h.Must(h.Attach("desk", "desk")))))
+	}
 }
 
 func TestAnAttachmentThatWillNotDo(t *testing.T) {
@@ -151,6 +169,30 @@ func TestAnImportersMistakesAreCaught(t *testing.T) {
 		h := editing(t, edit)
 		assert.Equal(t, "failed model-outside-contract", standing(h.Rest(h.Must(h.Attach("desk", "desk")))), want)
 		assert.ErrorContains(t, h.Reports[0], want)
+	}
+}
+
+// A misprocessing importer changes what the studio's Process leaves.
+type misprocessing edited
+
+func (m misprocessing) Process(ctx context.Context, in *workflow.Import) error {
+	defer m.edit(in)
+	return m.Studio.Process(ctx, in)
+}
+
+// A database may refuse such a write every time, and the resolution would never end.
+func TestUnfitContentsNeverReachTheStore(t *testing.T) {
+	for want, edit := range map[string]func(*workflow.Import){
+		"/files/1/byteLength": func(in *workflow.Import) { in.AddFile("empty.bin", "application/octet-stream", nil) },
+		"/views/0":            func(in *workflow.Import) { in.Views[0].Preview = "\x00" },
+		"/views/2":            func(in *workflow.Import) { in.Views[2].Original = contracts.HashOf(nil) },
+		"/files must":         func(in *workflow.Import) { in.Files = slices.Repeat(in.Files, 1001) },
+	} {
+		studio := enginetest.NewStudio()
+		h, calls := newHost(t, studio, func(c *workflow.Config) { c.Importer = misprocessing{studio, edit} }), counting(studio, nil)
+		assert.Equal(t, "failed model-outside-contract", standing(h.Rest(h.Must(h.Attach("desk", "desk")))), want)
+		assert.Zero(t, calls["Render"], want)
+		assert.ErrorContains(t, errors.Join(h.Reports...), want)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -16,10 +17,8 @@ import (
 // A MemoryStore is a [Store] for one process. It forgets everything when the
 // process ends, and grows until [Engine.Prune] is called.
 type MemoryStore struct {
-	enqueue func(Job)
-
 	mu          sync.RWMutex
-	advance     func(context.Context, contracts.Segment) error // of the engine that uses the store
+	enqueue     func(Job)
 	resolutions map[contracts.Segment]stored
 	receipts    map[idempotency.OperationID]Receipt
 	used        map[string]Quota // by owner
@@ -31,40 +30,33 @@ type stored struct {
 }
 
 // NewMemoryStore returns an empty store that hands each job to enqueue. If
-// enqueue is nil, the store runs each job on a goroutine of its own, on the
-// engine to which it was given.
+// enqueue is nil, the store runs each job on a goroutine of its own. It must then
+// be given to [New] as it is, and not wrapped in another store.
 func NewMemoryStore(enqueue func(Job)) *MemoryStore {
-	s := &MemoryStore{
+	return &MemoryStore{
 		enqueue:     enqueue,
 		resolutions: map[contracts.Segment]stored{},
 		receipts:    map[idempotency.OperationID]Receipt{},
 		used:        map[string]Quota{},
 	}
-	if enqueue == nil {
-		s.enqueue = s.run
-	}
-	return s
 }
 
+// attach has e run the jobs, unless something else does.
 func (s *MemoryStore) attach(e *Engine) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.advance = e.Advance
+	if s.enqueue == nil {
+		s.enqueue = e.runLater
+	}
 }
 
-func (s *MemoryStore) run(job Job) {
+func (e *Engine) runLater(job Job) {
 	const stageTimeout = 10 * time.Minute
-	s.mu.RLock()
-	advance := s.advance
-	s.mu.RUnlock()
-	if advance == nil {
-		return
-	}
 	time.AfterFunc(job.Delay, func() {
 		ctx, cancel := context.WithTimeout(context.Background(), stageTimeout)
 		defer cancel()
-		if advance(ctx, job.ResolutionID) != nil {
-			s.run(Job{job.ResolutionID, time.Second})
+		if e.Advance(ctx, job.ResolutionID) != nil {
+			e.runLater(Job{job.ResolutionID, time.Second})
 		}
 	})
 }
@@ -117,6 +109,9 @@ func (s *MemoryStore) Commit(_ context.Context, w Write) error {
 func (s *MemoryStore) commit(w Write) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if w.Job != nil && s.enqueue == nil {
+		return errors.New("workflow: a MemoryStore that is wrapped in another store needs an enqueue function")
+	}
 	old := s.resolutions[w.Record.ID]
 	if old.Version != w.Record.Version-1 || w.Receipt != nil && s.receipts[w.Receipt.Operation].Data != nil {
 		return ErrStale

@@ -33,15 +33,24 @@ func (e *Engine) output(r *resolution, rev *revision) model.ResolutionOutput {
 	return out
 }
 
-// tokenExpiry returns when the revision's present token expires. Lifetimes follow
-// one another from the time of the offer, so every replica derives the same
-// token, and a fresh one after it, without storing either.
+// tokenExpiry returns when the revision's present token expires. A new one begins
+// every half lifetime from the time of the offer, so every replica derives the same
+// token without storing it.
 func (e *Engine) tokenExpiry(rev *revision) time.Time {
 	start, lifetime := rev.ShownAt.Truncate(time.Second), e.cfg.TokenLifetime
 	if rev.State == awaitingConfirmation {
-		start = start.Add(max(e.now().Sub(start), 0).Truncate(lifetime))
+		start = start.Add(max(e.now().Sub(start), 0).Truncate(lifetime / 2))
 	}
 	return start.Add(lifetime)
+}
+
+// verify checks a token for the candidate of the present revision, under any of the signer's keys.
+func (e *Engine) verify(r *resolution, token contracts.SignedToken) error {
+	rev := r.current()
+	if rev.Shown == nil {
+		return review.ErrTokenInvalid
+	}
+	return e.cfg.Signer.Verify(token, r.claims(rev), e.now())
 }
 
 func (r *resolution) claims(rev *revision) review.Claims {

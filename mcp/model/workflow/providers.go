@@ -87,6 +87,13 @@ func (e *Engine) askProvider(ctx context.Context, r *resolution, q Query, p *pro
 		leads = nil
 	}
 	s.Asked, s.Leads = append(s.Asked, p.ID()), leads
+	return e.afterProvider(ctx, r, q)
+}
+
+// afterProvider carries on even if the provider has hung until the stage's deadline.
+func (e *Engine) afterProvider(ctx context.Context, r *resolution, q Query) error {
+	ctx, cancel := overtime(ctx)
+	defer cancel()
 	return e.carryOn(ctx, r, q)
 }
 
@@ -112,7 +119,7 @@ func (e *Engine) fetchLead(ctx context.Context, r *resolution, q Query, p *provi
 		s.missed(reasonRightsRefused)
 	}
 	if fetchErr != nil || c.Model.isBlocked() || r.rejects(c) {
-		return e.carryOn(ctx, r, q)
+		return e.afterProvider(ctx, r, q)
 	}
 	s.Import = c
 	r.stage(c.Model.Provenance.ContentHash, d.Source.Data)

@@ -1,8 +1,11 @@
 package workflow_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -79,6 +82,31 @@ func TestAFailingProviderIsPassedOver(t *testing.T) {
 			assert.Equal(t, tries, calls[method])
 			assert.Len(t, h.Reports, tries)
 		}
+	}
+}
+
+func TestAProviderThatHangsIsPassedOver(t *testing.T) {
+	for _, method := range []string{"a.Search", "a.Fetch"} {
+		synctest.Test(t, func(t *testing.T) {
+			studio := enginetest.NewStudio()
+			h := newHost(t, studio, with(studio.Provider("a", "chair"), studio.Provider("b", "other chair")), func(c *workflow.Config) {
+				c.Options.Flags = func(ctx context.Context, _ mcp.Caller, _ string) (bool, error) { return true, ctx.Err() }
+			})
+			out := h.Must(h.Resolve(asking("chair")))
+			for job, ok := h.Queue.Take(); ok; job, ok = h.Queue.Take() {
+				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+				counting(studio, func(called string, _ int) error {
+					if called == method {
+						<-ctx.Done()
+					}
+					return ctx.Err()
+				})
+				require.NoError(t, h.Advance(ctx, job.ResolutionID))
+				cancel()
+			}
+			studio.Hook = nil
+			offers(t, "other chair", h.Must(h.Get(out)))
+		})
 	}
 }
 

@@ -123,3 +123,19 @@ func TestAPipelinesOwnManifestIsServed(t *testing.T) {
 	assert.Equal(t, "failed model-outside-contract", standing(h.Rest(h.Must(h.Attach("desk", "desk")))))
 	assert.ErrorContains(t, h.Reports[0], "/manifest/candidateId")
 }
+
+func TestAManifestMayLeaveItsConstantsAtZero(t *testing.T) {
+	h := editing(t, func(in *workflow.Import) {
+		writeManifest(in)
+		m := in.Manifest
+		m.Kind, in.Kind, in.ClosureHash = contracts.KindAssembly, contracts.KindAssembly, m.ClosureHash
+		m.Children = []records.Child{{
+			InstanceID: "leg",
+			AssetRef:   records.ChildRef{Staged: &records.StagedChild{DerivedID: "leg", ContentHash: m.ContentHash, ProcessingManifestURI: m.FileURI("children/leg/manifest")}},
+			Transform:  records.Transform{RotationQuaternion: [4]records.QuaternionPart{3: 1}, Scale: [3]records.ScaleFactor{1, 1, 1}},
+		}}
+	})
+	out := h.Rest(h.Must(h.Attach("desk", "desk")))
+	require.Empty(t, h.Reports)
+	assert.NotNil(t, manifestAt[records.ProcessingManifest](t, h, candidateManifest(out)).Children[0].AssetRef.Staged)
+}

@@ -46,7 +46,8 @@ func (e *Engine) Waiting(ctx context.Context, reviewer mcp.Caller, limit int) ([
 	for _, record := range records {
 		r, err := decode(record)
 		if err != nil {
-			return nil, err
+			e.cfg.Report(ctx, err) // one that cannot be read must not hide the rest
+			continue
 		}
 		cases = append(cases, r.caseOf(r.importOf(r.current().Search.Import)))
 	}

@@ -87,3 +87,11 @@ func TestWhoMayDecideWhat(t *testing.T) {
 	_, c = held(t, h)
 	assert.Empty(t, approve(enginetest.Reviewer("ada"), c.CandidateID, whole))
 }
+
+func TestOneUnreadableCaseHidesNoOther(t *testing.T) {
+	h := newHost(t, enginetest.NewStudio())
+	later := workflow.Record{ID: "later", Version: 1, Owner: "eve", State: contracts.StateAwaitingRightsReview, Data: []byte(`{"format":"assetmcp-resolution/2"}`)}
+	require.NoError(t, h.Store.Commit(t.Context(), workflow.Write{Record: later, Quota: workflow.Quota{Unfinished: 1}}))
+	held(t, h)
+	assert.ErrorContains(t, h.Reports[0], "later release")
+}

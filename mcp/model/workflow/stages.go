@@ -73,7 +73,7 @@ func (e *Engine) importStage(ctx context.Context, r *resolution, run func(Import
 		return err
 	}
 	in.Provenance, in.ResolutionID, in.CandidateID = c.Model.Provenance, r.id(), c.ID
-	if err := errors.Join(check(in), in.checkFiles()); err != nil {
+	if err := errors.Join(check(in), in.checkContents()); err != nil {
 		return unfit(err)
 	}
 	c.Model, c.Manifest = in.Model, in.Manifest

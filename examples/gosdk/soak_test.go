@@ -110,6 +110,8 @@ type soak struct {
 	log     hosttest.Log
 	clients []*soakClient
 
+	leftOver int // the SDK's frames in sessions of earlier tests, which have yet to time out
+
 	flooded, admitted atomic.Int64
 }
 
@@ -124,7 +126,7 @@ type soakClient struct {
 
 func startSoak(t *testing.T) *soak {
 	i := newIssuer(t)
-	s := &soak{ctx: t.Context(), issuer: i, tokens: map[string]string{
+	s := &soak{ctx: t.Context(), issuer: i, leftOver: frames("jsonrpc2"), tokens: map[string]string{
 		"nobody":   "not-a-token",
 		"unscoped": i.sign("current", mcptest.CatalogCaller("unscoped"), claims{"scope": ""}),
 		"flooder":  i.sign("current", mcptest.CatalogCaller("flooder"), nil),
@@ -156,15 +158,19 @@ func (s *soak) each(f func(*soakClient)) {
 	wg.Wait()
 }
 
+// frames counts how often name appears in the stacks of all goroutines.
+func frames(name string) int {
+	stacks := make([]byte, 1<<20)
+	return bytes.Count(stacks[:runtime.Stack(stacks, true)], []byte(name))
+}
+
 // settle hangs up, waits for the connections' goroutines, and measures what is left.
 func (s *soak) settle() (goroutines int, heap uint64) {
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		for _, c := range s.clients {
 			c.web.CloseIdleConnections()
 		}
-		stacks := make([]byte, 1<<20)
-		stacks = stacks[:runtime.Stack(stacks, true)]
-		if !bytes.Contains(stacks, []byte("net/http.(*conn)")) && !bytes.Contains(stacks, []byte("net/http.(*persistConn)")) && !bytes.Contains(stacks, []byte("jsonrpc2")) {
+		if frames("net/http.(*conn)")+frames("net/http.(*persistConn)") == 0 && frames("jsonrpc2") <= s.leftOver {
 			break
 		}
 	}

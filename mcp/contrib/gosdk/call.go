@@ -49,7 +49,8 @@ func (a *adapter) callTool(ctx context.Context, caller mcp.Caller, r *sdk.CallTo
 		}
 		req.Answer = answer(reply, q.State)
 	}
-	return toolResult(mcp.ErrorResult(&mcp.Error{Code: mcp.CodeUnavailable, Message: "The client gave no usable answer to a question for the user."})), nil
+	unanswered := &mcp.Error{Code: mcp.CodeUnavailable, Message: "The client gave no usable answer to a question for the user."}
+	return toolResult(mcp.ErrorResult(unanswered)), nil //nolint:nilerr // a refusal is a result, which the model can read
 }
 
 func isInvalidParams(err error) bool {

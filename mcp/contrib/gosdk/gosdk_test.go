@@ -150,6 +150,28 @@ func TestCapabilitiesAndLifetimes(t *testing.T) {
 	}
 }
 
+func TestAnOlderClientThatFailsToAsk(t *testing.T) {
+	asking := mcp.ToolFunc("ask", "Asks.", func(ctx context.Context, _ *mcp.Call, _ struct{}) (struct{}, error) {
+		return struct{}{}, mcp.Ask(ctx, mcp.Question{Message: "Sure?"})
+	}, nil)
+	reg, err := mcp.NewRegistry(nil, mcp.Family{Tools: []mcp.Tool{asking}})
+	require.NoError(t, err)
+	server := sdk.NewServer(impl, nil)
+	gosdk.Register(server, reg, ada, nil)
+	serverEnd, clientEnd := sdk.NewInMemoryTransports()
+	_, err = server.Connect(t.Context(), serverEnd, nil)
+	require.NoError(t, err)
+	broken := func(context.Context, *sdk.ElicitRequest) (*sdk.ElicitResult, error) { return nil, assert.AnError }
+	session, err := sdk.NewClient(impl, &sdk.ClientOptions{ElicitationHandler: broken}).Connect(t.Context(), clientEnd, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
+	require.NoError(t, err)
+	defer session.Close()
+
+	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "ask"})
+	require.NoError(t, err)
+	assert.True(t, result.IsError)
+	assert.Contains(t, result.Content[0].(*sdk.TextContent).Text, "no usable answer")
+}
+
 func TestTextAfterImages(t *testing.T) {
 	for _, c := range []struct {
 		portable, omit bool

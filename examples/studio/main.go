@@ -50,14 +50,13 @@ const usage = `Usage:
   studio -models DIR -data DIR -licence ID [flags]    serve the models
   studio list [flags]                                 show the attachments that wait for a reviewer
   studio approve [flags] RESOLUTION                   let one be offered to its requester
-  studio reject [flags] RESOLUTION                    refuse one
-`
+  studio reject [flags] RESOLUTION                    refuse one`
 
 // declare adds the flags that the host and the reviewer's commands share.
 func (cfg *config) declare(flags *flag.FlagSet) {
 	flags.StringVar(&cfg.data, "data", "", "keep all state in SQLite under `DIR`, unless "+databaseVariable+" is set")
 	flags.Usage = func() {
-		fmt.Fprint(flags.Output(), usage, "\nFlags:\n")
+		fmt.Fprint(flags.Output(), usage, "\n\nFlags:\n")
 		flags.PrintDefaults()
 	}
 }

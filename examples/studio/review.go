@@ -94,11 +94,12 @@ func (d *desk) list(ctx context.Context, _ contracts.Segment) error {
 			}
 		}
 	}
-	if len(cases) == maxListed {
+	switch {
+	case len(cases) == maxListed:
 		fmt.Fprintf(d.out, "These are the oldest %d. More may be waiting.\n", maxListed)
-	} else if len(cases) == 0 {
+	case len(cases) == 0:
 		fmt.Fprintln(d.out, "Nothing is waiting for a review.")
-	} else if d.views == "" {
+	case d.views == "":
 		fmt.Fprintln(d.out, "To look at the models, add -views DIR.")
 	}
 	return nil

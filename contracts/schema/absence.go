@@ -64,7 +64,7 @@ func (fd *field) checkOptional() error {
 	zero := reflect.New(n.typ).Elem()
 	n.normalize(zero, 0, &f)
 	switch {
-	case f.Err() != nil || fd.defaulted && reflect.DeepEqual(zero.Interface(), fd.fallback.Interface()):
+	case len(f.list) > 0 || fd.defaulted && reflect.DeepEqual(zero.Interface(), fd.fallback.Interface()):
 		return nil
 	case fd.defaulted:
 		return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer")

@@ -306,7 +306,7 @@ func (p *parser) union(n *node, v reflect.Value) {
 // alternative that it names. If there is none it returns nil, and records a
 // fault unless the JSON is broken.
 func (p *parser) discriminate(n *node, data []byte) *field {
-	p.ahead.reset(data)
+	p.ahead.open(data)
 	dec := &p.ahead.dec
 	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
 		return nil

@@ -30,14 +30,24 @@ type parser struct {
 
 // tokens is a decoder that reads a slice in place.
 type tokens struct {
-	dec jsonx.Decoder
-	src bytes.Buffer
+	dec   jsonx.Decoder
+	src   bytes.Buffer
+	fresh bool // dec is reset, and has not read from src
 }
 
-func (t *tokens) reset(data []byte) {
-	t.src = *bytes.NewBuffer(data)
-	// Records notice a repeated key themselves, at far less cost.
-	t.dec.Reset(&t.src, jsonx.AllowDuplicateNames(true))
+func (t *tokens) open(data []byte) {
+	t.close()
+	t.src, t.fresh = *bytes.NewBuffer(data), false
+}
+
+// close lets go of the input. It resets the decoder only if need be, since that
+// allocates in older versions of jsontext.
+func (t *tokens) close() {
+	if !t.fresh {
+		t.src, t.fresh = bytes.Buffer{}, true
+		// Records notice a repeated key themselves, at far less cost.
+		t.dec.Reset(&t.src, jsonx.AllowDuplicateNames(true))
+	}
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
@@ -45,14 +55,14 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 func newParser(data []byte) *parser {
 	p := parsers.Get().(*parser)
 	p.data = data
-	p.reset(data)
+	p.open(data)
 	return p
 }
 
 // release returns p to the pool, with no hold on the input.
 func (p *parser) release() {
-	p.reset(nil)
-	p.ahead.reset(nil)
+	p.close()
+	p.ahead.close()
 	p.data, p.scratch, p.faults, p.broken, p.seen = nil, nil, Faults{}, false, p.seen[:0]
 	p.outer = 0
 	parsers.Put(p)

@@ -117,12 +117,12 @@ func (s *MemoryStore) forget(r Record) {
 
 // drop removes r, which may be nil.
 func (s *MemoryStore) drop(r *Record) {
-	switch {
-	case r == nil:
+	if r == nil {
 		return
-	case r == s.byExpiry[0]: // the usual case, which need not move the rest
+	}
+	if r == s.byExpiry[0] { // the usual case, which need not move the rest
 		s.byExpiry[0], s.byExpiry = nil, s.byExpiry[1:]
-	default:
+	} else {
 		i := s.firstAt(r.ExpiresAt)
 		i += slices.Index(s.byExpiry[i:], r)
 		s.byExpiry = slices.Delete(s.byExpiry, i, i+1)

@@ -2,6 +2,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +13,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/assetmcp/assetmcp/contracts"
+	"github.com/assetmcp/assetmcp/mcp/model/workflow"
 )
 
 var repository = os.DirFS("..")
@@ -77,13 +81,28 @@ func TestCodeIsCompiled(t *testing.T) {
 	require.Positive(t, blocks)
 }
 
+// anchors returns the fragments that GitHub gives to the headings of a page.
+func anchors(text string) (fragments []string) {
+	text = regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "")
+	for _, m := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+		words := regexp.MustCompile(`[^\pL\pN _-]`).ReplaceAllString(strings.ToLower(m[1]), "")
+		fragments = append(fragments, strings.ReplaceAll(words, " ", "-"))
+	}
+	return fragments
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages := read(t, ".md")
 	for page, text := range pages {
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
-		for _, m := range regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(prose, -1) {
-			_, err := fs.Stat(repository, path.Join(path.Dir(page), m[1]))
-			assert.NoError(t, err, page)
+		for _, m := range regexp.MustCompile(`(?:\]\(|<img src=")([^)":#]*)(?:#([^)]*))?[)"]`).FindAllStringSubmatch(prose, -1) {
+			target, fragment := page, m[2]
+			if m[1] != "" {
+				target = path.Join(path.Dir(page), m[1])
+			}
+			if _, err := fs.Stat(repository, target); assert.NoError(t, err, page) && fragment != "" {
+				assert.Contains(t, anchors(pages[target]), fragment, "%s links to a heading of %s", page, target)
+			}
 		}
 		if path.Dir(page) == "docs" {
 			assert.Contains(t, pages["README.md"], "("+page+")", "the README lists every page")
@@ -106,4 +125,25 @@ func TestNamesExist(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The diagram has every move of the engine, but for the endings that it says it leaves out.
+func TestDiagramHasTheEnginesMoves(t *testing.T) {
+	page := read(t, "workflow.md")["docs/workflow.md"]
+	names := map[string]string{}
+	for _, m := range regexp.MustCompile(`state "(.*)" as (\w+)`).FindAllStringSubmatch(page, -1) {
+		names[m[2]] = m[1]
+	}
+	var drawn, moves []string
+	for _, m := range regexp.MustCompile(`(\w+) --> (\w+)`).FindAllStringSubmatch(page, -1) {
+		drawn = append(drawn, cmp.Or(names[m[1]], m[1])+" to "+cmp.Or(names[m[2]], m[2]))
+	}
+	for _, from := range contracts.States() {
+		for _, to := range workflow.Next(from) {
+			if to != contracts.StateUnresolved && to != contracts.StateFailed && to != contracts.StateCancelled {
+				moves = append(moves, string(from)+" to "+string(to))
+			}
+		}
+	}
+	assert.ElementsMatch(t, moves, drawn)
 }

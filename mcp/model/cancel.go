@@ -29,8 +29,8 @@ func (r Record) CheckCancel() (done bool, err error) {
 }
 
 // Bind checks that a normalized output answers in, given the record as it was
-// before: it is the same revision of that resolution, and is neither awaiting
-// confirmation, promoting nor completed.
+// before: it is the same revision of that resolution, and is not awaiting
+// confirmation, promoting, completed or failed.
 func (in CancelInput) Bind(before Record, out CancelOutput) error {
 	var f schema.Faults
 	out.Resolution.checkID(in.ResolutionID, &f)
@@ -42,5 +42,5 @@ func (in CancelInput) Bind(before Record, out CancelOutput) error {
 
 // checkOutcome is the part of Bind that needs no record, and so holds for a replay too.
 func (CancelInput) checkOutcome(r *Resolution, f *schema.Faults) {
-	r.forbidStates("cancel", f, contracts.StateAwaitingConfirmation, contracts.StatePromoting, contracts.StateCompleted)
+	r.forbidStates("cancel", f, contracts.StateAwaitingConfirmation, contracts.StatePromoting, contracts.StateCompleted, contracts.StateFailed)
 }

@@ -138,7 +138,8 @@ func TestADecisionDoesNotEndAsItsOpposite(t *testing.T) {
 		tool  string
 		state contracts.State
 	}{
-		{model.ToolCancel, contracts.StateCompleted}, {model.ToolCancel, contracts.StatePromoting}, {model.ToolConfirm, contracts.StateCancelled},
+		{model.ToolCancel, contracts.StateCompleted}, {model.ToolCancel, contracts.StatePromoting}, {model.ToolCancel, contracts.StateFailed},
+		{model.ToolConfirm, contracts.StateCancelled},
 	} {
 		t.Run(c.tool+"/"+string(c.state), func(t *testing.T) {
 			var kept []byte

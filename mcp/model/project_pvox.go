@@ -16,7 +16,8 @@ type PVOXPresentation struct {
 	ModelIdentifier contracts.ID
 	PreviewHashes   [4]contracts.Hash
 
-	// TriangleCount is that of the mesh from which the voxels were compiled.
+	// TriangleCount is that of the mesh from which the voxels were compiled. The
+	// registry holds it to the request's maxTriangles, like any other model's.
 	TriangleCount int
 
 	// HumanReview is the host's record that a person has passed the candidate,

@@ -10,7 +10,8 @@ import (
 	"github.com/assetmcp/assetmcp/mcp/model/workflow"
 )
 
-// A Finding is one broken rule.
+// A Finding is one broken rule. Its fields are the name of the Check, the Rule,
+// what was Observed instead, and the Cure.
 type Finding = suite.Finding
 
 // TestStore checks that store keeps the promises of [workflow.Store]. It returns

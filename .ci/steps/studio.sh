@@ -17,7 +17,7 @@ if [ ! -d "$models" ]; then
 fi
 
 cp .ci/typescript/package*.json examples/studio/testdata/client.mjs "$scratch"
-(cd "$scratch" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+(cd "$scratch" && npm ci --prefer-offline --ignore-scripts --no-audit --no-fund --loglevel=error)
 
 for form in -portable=false -portable; do
 	for query in "${queries[@]}"; do

@@ -139,13 +139,14 @@ func TestEachUnfitFileGetsOneLine(t *testing.T) {
 		"draco.gltf":      []byte(`{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]}`),
 		"a/climbing.gltf": climbing, "a/linking.gltf": linking, "shared.bin": bin,
 		"typo.glb": spike(t, 1), "typo.json": []byte(`{"licnce": "CC-BY-4.0"}`),
+		"wordy.glb": spike(t, 1), "wordy.json": []byte(`{"tags": ["` + strings.Repeat("oak ", 501) + `"]}`),
 		"nobody.glb": spike(t, 1), "nobody.glb.json": []byte(`{"licence": "CC-BY-4.0"}`),
 	})
 	require.NoError(t, os.Symlink("../shared.bin", filepath.Join(cfg.models, "a", "link.bin")))
 	lines := strings.Split(startLocal(t, cfg).printed.String(), "\n")
 	causes := map[string]string{
 		"short.glb": "cut short", "flat.glb": "is flat", "draco.gltf": "Draco", "a/climbing.gltf": "outside its folder", "a/linking.gltf": "escapes",
-		"typo.glb": "licnce", "nobody.glb": "creator", `"odd\nname.glb"`: "/files/0/name",
+		"typo.glb": "licnce", "wordy.glb": "/tags", "nobody.glb": "creator", `"odd\nname.glb"`: "/files/0/name",
 	}
 	for name, cause := range causes {
 		about := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.Contains(line, "msg=skipped file="+name) })

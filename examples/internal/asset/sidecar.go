@@ -17,7 +17,7 @@ import (
 	"github.com/assetmcp/assetmcp/mcp/model/workflow"
 )
 
-const maxSidecarBytes = 64 << 10
+const maxSidecarBytes, maxTagBytes = 64 << 10, 2000
 
 // A sidecar is the optional JSON file that describes the model beside it. An
 // unknown key is refused, lest a misspelt licence give way to the default one.
@@ -33,6 +33,7 @@ type sidecar struct {
 
 // Rules implements [schema.Ruler].
 func (s *sidecar) Rules(f *schema.Faults) {
+	f.Check(len(strings.Join(s.Tags, "")) <= maxTagBytes, "/tags", schema.CodeSize, fmt.Sprintf("must have at most %d bytes in all", maxTagBytes))
 	f.Equal(s.Licence == "" || s.License == "" || s.Licence == s.License, "/license", "licence")
 }
 

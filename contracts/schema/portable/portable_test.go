@@ -83,8 +83,9 @@ func TestInputProperty(t *testing.T) {
 		"numbers": {
 			`{"type":"integer","enum":[0,1,2],"description":"Level."}`,
 			`{"type":"integer","description":"Level. One of 0,1,2."}`},
-		"a claim":      {`{"const":true}`, `{"type":"boolean","description":"Must be true."}`},
-		"empty choice": {`{"enum":["","a"]}`, `{"type":"string","description":"One of \"\",\"a\"."}`},
+		"malformed count": {`{"type":"string","minLength":"1","maxLength":-1}`, `{"type":"string","description":"At most -1 characters."}`},
+		"a claim":         {`{"const":true}`, `{"type":"boolean","description":"Must be true."}`},
+		"empty choice":    {`{"enum":["","a"]}`, `{"type":"string","description":"One of \"\",\"a\"."}`},
 		"mixed constants": {
 			`{"oneOf":[{"const":"auto"},{"const":1}]}`,
 			`{"anyOf":[{"type":"string","enum":["auto"]},{"type":"integer"}],"description":"One of \"auto\",1."}`},

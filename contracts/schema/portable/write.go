@@ -173,13 +173,19 @@ func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types
 			}
 		}
 	}
+	keepCounts := func(keywords ...string) {
+		for _, keyword := range keywords {
+			if v := tree.First(parts, keyword); v.Type() == tree.Integer && v.Number().Sign() >= 0 {
+				out.Add(keyword, v)
+			}
+		}
+	}
 	if types&tree.Number != 0 {
 		keep("minimum", "minimum", "exclusiveMinimum")
 		keep("maximum", "maximum", "exclusiveMaximum")
 	}
 	if types&tree.String != 0 {
-		keep("minLength", "minLength")
-		keep("maxLength", "maxLength")
+		keepCounts("minLength", "maxLength")
 		if pattern := tree.First(parts, "pattern"); pattern.Is(tree.String) && worthListing(pattern.Text()) {
 			out.Add("pattern", pattern)
 		}
@@ -188,8 +194,7 @@ func (w *writer) keywords(out *tree.Value, parts []*tree.Value, types tree.Types
 		if items := w.items(parts, at); types == tree.Array || len(items.Members()) > 0 {
 			out.Add("items", items)
 		}
-		keep("minItems", "minItems")
-		keep("maxItems", "maxItems")
+		keepCounts("minItems", "maxItems")
 	}
 	if types&tree.Object != 0 {
 		w.object(out, parts, at)

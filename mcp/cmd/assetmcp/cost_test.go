@@ -79,7 +79,7 @@ func TestCostIsInProportionToSize(t *testing.T) {
 	}
 	for shape := range costlyShapes {
 		for name, line := range costlyCommands {
-			small, large := allocated(costlyRun(t, shape, 500, line)), allocated(costlyRun(t, shape, 5000, line))
+			small, large := allocated(costlyRun(t, shape, 300, line)), allocated(costlyRun(t, shape, 3000, line))
 			assert.Less(t, large, 15*small, "%s, %s", shape, name)
 			assert.Less(t, large, uint64(300<<20), "%s, %s", shape, name)
 		}

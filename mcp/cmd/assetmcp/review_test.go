@@ -91,7 +91,7 @@ func TestPolicy(t *testing.T) {
 		"claude.json":   `{"clients":["Claude Code"],"failOn":{"diff":"never"}}`,
 		"accepted.json": "\ufeff" + `{"accepted":[{"rule":"refused-keyword","path":"/inputSchema/properties/p/const","reason":"r"},{"rule":"tools","reason":"r"}]}`,
 		"typo.json":     `{"of":[],"accepted":[{"rule":"name"}]}`,
-		"unknown.json":  `{"off":["nmae"]}`,
+		"unknown.json":  `{"off":["names"]}`,
 		"later.json":    `{"version":2,"new":1}`,
 	}, []call{
 		{"a client that matters", "lint tools.json --clients gemini,openai", "", 1, "1 error", ""},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/assetmcp/assetmcp/mcp/internal/capture"
@@ -79,7 +80,7 @@ type tail struct{ kept *[]byte }
 
 func (t tail) Write(p []byte) (int, error) {
 	const size = 4 << 10
-	all := append(*t.kept, p...)
-	*t.kept = append(all[:0], all[max(0, len(all)-size):]...)
+	*t.kept = append(*t.kept, p...)
+	*t.kept = slices.Delete(*t.kept, 0, max(0, len(*t.kept)-size))
 	return len(p), nil
 }

@@ -56,7 +56,7 @@ func (r *patternReader) next() string {
 	const longestToken = 128 // the matcher's cost grows with what it is shown
 	_, size := utf8.DecodeRuneInString(r.rest)
 	token := r.rest[:size]
-	if strings.Contains(`\({`, token) {
+	if strings.ContainsAny(token, `\({`) {
 		token = patternTokens().FindString(r.rest[:min(len(r.rest), longestToken)])
 	}
 	r.rest = r.rest[len(token):]

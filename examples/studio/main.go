@@ -46,7 +46,7 @@ func run(cfg config) {
 	}
 }
 
-const usage = `Usage:
+const usage = `usage:
   studio -models DIR -data DIR -licence ID [flags]    serve the models
   studio list [flags]                                 show the attachments that wait for a reviewer
   studio approve [flags] RESOLUTION                   let one be offered to its requester

@@ -12,7 +12,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/assetmcp/assetmcp/examples/internal/gltf"
 	"github.com/assetmcp/assetmcp/review"
@@ -40,7 +39,9 @@ var cameras = [4]struct{ from, up gltf.Vec }{
 // ErrTooDeep is the error for a model that would take too long to draw.
 var ErrTooDeep = errors.New("has too many large triangles behind one another to be drawn")
 
-var canvases = sync.Pool{New: func() any { return newCanvas() }}
+// spare holds blank canvases, of 32 MiB each. A sync.Pool would keep one for each
+// processor, however few models are drawn at once.
+var spare = make(chan *canvas, 2)
 
 // Views draws m from the front, its left, the top and an isometric corner, as
 // PNG files of the contract's two sizes. It fails only with [ErrTooDeep] or the
@@ -52,14 +53,22 @@ func Views(ctx context.Context, m *gltf.Model) (originals, previews review.Image
 			return originals, previews, ErrTooDeep
 		}
 	}
-	c := canvases.Get().(*canvas)
+	var c *canvas
+	select {
+	case c = <-spare:
+	default:
+		c = newCanvas()
+	}
 	for i := range views {
 		if err := views[i].draw(ctx, c, m); err != nil {
 			return review.Images{}, review.Images{}, err // c is half painted, so it is not put back
 		}
 		originals[i], previews[i] = c.develop()
 	}
-	canvases.Put(c)
+	select {
+	case spare <- c:
+	default:
+	}
 	return originals, previews, nil
 }
 

@@ -2,7 +2,7 @@ module github.com/assetmcp/assetmcp/mcp/contrib/sqlstore
 
 go 1.26.0
 
-require github.com/assetmcp/assetmcp v0.0.0-20261227130729-0b8bcb59d2a1
+require github.com/assetmcp/assetmcp v0.0.0-20261227131409-3c52f6a0cff5
 
 require (
 	github.com/go-json-experiment/json v0.0.0-20250223041408-d3c622f1b874 // indirect

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
+	"github.com/assetmcp/assetmcp/mcp/mcptest"
 )
 
 func TestLimitsAreOptions(t *testing.T) {
@@ -49,12 +50,11 @@ func TestBadOptions(t *testing.T) {
 	}
 }
 
-// An olderStore knows only the first two limits of a quota.
-type olderStore struct{ action.Store }
+// Programs convert a Quota, or write it without keys, so it gains no field.
+var _ = action.Quota(struct{ PerOwner, Total int }{})
 
-func (s olderStore) Insert(ctx context.Context, r action.Record, q action.Quota, now time.Time) error {
-	return s.Store.Insert(ctx, r, action.Quota{PerOwner: q.PerOwner, Total: q.Total}, now)
-}
+// An olderStore is no RecordCounter.
+type olderStore struct{ action.Store }
 
 func TestEndedProposalsAreBounded(t *testing.T) {
 	for _, older := range []bool{false, true} {
@@ -169,6 +169,11 @@ func TestProposalWhoseInsertWasNotAnsweredIsCancelled(t *testing.T) {
 			assert.Equal(t, action.Cancelled, h.storedState())
 		})
 	}
+}
+
+func TestTestKitsStoreHasNoLimit(t *testing.T) {
+	large := action.Record{Data: make([]byte, 64<<20)}
+	assert.NoError(t, new(mcptest.ActionStore).Insert(t.Context(), large, action.Quota{}, time.Now()))
 }
 
 func TestMemoryStoreIsBounded(t *testing.T) {

@@ -43,7 +43,7 @@ type group struct {
 
 func (r *Record) key() recordKey { return recordKey{r.Kind, r.ID} }
 
-// groups returns those of Quota.PerOwner, Quota.Total and Quota.KeptPerOwner.
+// groups returns those of Quota.PerOwner, Quota.Total and CountRecords.
 func (r *Record) groups() (owned, total, kept group) {
 	return group{kind: r.Kind, owner: r.Owner}, group{kind: r.Kind, anyOwner: true}, group{kind: r.Kind, owner: r.Owner, anyState: true}
 }
@@ -63,11 +63,9 @@ func (s *MemoryStore) Insert(ctx context.Context, r Record, quota Quota, now tim
 	if s.records == nil {
 		s.records, s.counts = map[recordKey]*Record{}, map[group]int{}
 	}
-	for len(s.byExpiry) > 0 && !s.byExpiry[0].ExpiresAt.After(now) {
-		s.drop(s.byExpiry[0])
-	}
+	s.dropExpired(now)
 	reached := func(g group, limit int) bool { return limit > 0 && s.counts[g] >= limit }
-	if owned, total, kept := r.groups(); reached(owned, quota.PerOwner) || reached(total, quota.Total) || reached(kept, quota.KeptPerOwner) {
+	if owned, total, _ := r.groups(); reached(owned, quota.PerOwner) || reached(total, quota.Total) {
 		return ErrQuota
 	}
 	if r.size() > cmp.Or(s.MaxBytes, defaultMaxBytes)-s.bytes {
@@ -106,6 +104,20 @@ func (s *MemoryStore) Swap(_ context.Context, kind RecordKind, id string, from, 
 	r.State = to
 	s.count(r, +1)
 	return true, nil
+}
+
+// CountRecords implements [RecordCounter].
+func (s *MemoryStore) CountRecords(_ context.Context, kind RecordKind, owner Actor, now time.Time) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dropExpired(now)
+	return s.counts[group{kind: kind, owner: owner, anyState: true}], nil
+}
+
+func (s *MemoryStore) dropExpired(now time.Time) {
+	for len(s.byExpiry) > 0 && !s.byExpiry[0].ExpiresAt.After(now) {
+		s.drop(s.byExpiry[0])
+	}
 }
 
 // forget takes back an Insert.

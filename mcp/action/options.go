@@ -64,7 +64,7 @@ type Options struct {
 
 	// MaxProposalsKept is how many unexpired proposals one caller may have,
 	// counting those that were confirmed or cancelled. The default is four times
-	// MaxPerOwner.
+	// MaxPerOwner. Replicas share this limit if the store is a [RecordCounter].
 	MaxProposalsKept int
 
 	// Observe hears of every HTTP request once, with the cause of any failure.

@@ -67,17 +67,10 @@ func isGoogleOperation(op connection.Operation) bool {
 // saveProposal stores r. If it returns an error, r does not stay pending.
 func (c *Call) saveProposal(ctx context.Context, r Record, now time.Time) error {
 	s := c.set
-	if isOver(ctx) {
-		return timedOut(ctx)
-	}
-	quota := Quota{KeptPerOwner: s.opts.MaxProposalsKept}
-	stub := r
-	stub.Data = nil
-	if err := s.proposed.Insert(context.WithoutCancel(ctx), stub, quota, now); err != nil {
+	if err := s.countProposal(ctx, r, now); err != nil {
 		return err
 	}
-	quota.PerOwner = s.opts.MaxPerOwner
-	inserting := startError(func() error { return s.opts.Store.Insert(ctx, r, quota, now) })
+	inserting := startError(func() error { return s.opts.Store.Insert(ctx, r, Quota{PerOwner: s.opts.MaxPerOwner}, now) })
 	_, err := inserting.wait(ctx)
 	if err == nil {
 		err = c.whileRunning(func() { c.proposals = append(c.proposals, r.ID) })
@@ -96,6 +89,25 @@ func (c *Call) saveProposal(ctx context.Context, r Record, now time.Time) error 
 			s.proposed.forget(r)
 		}
 	}).wait(patience))
+}
+
+// countProposal counts r towards Options.MaxProposalsKept, or returns ErrQuota.
+// The set's own count is exact. The store's also covers other replicas, though
+// calls that race on several of them can pass it together.
+func (s *Set) countProposal(ctx context.Context, r Record, now time.Time) error {
+	if counter, ok := s.opts.Store.(RecordCounter); ok {
+		switch kept, err := await(ctx, func() (int, error) { return counter.CountRecords(ctx, r.Kind, r.Owner, now) }); {
+		case err != nil:
+			return err
+		case kept >= s.opts.MaxProposalsKept:
+			return ErrQuota
+		}
+	}
+	if isOver(ctx) {
+		return timedOut(ctx)
+	}
+	r.Data = nil
+	return s.proposed.Insert(context.WithoutCancel(ctx), r, Quota{PerOwner: s.opts.MaxProposalsKept}, now)
 }
 
 // withdraw cancels the proposals of a call whose result nobody will see.

@@ -19,8 +19,8 @@ type Set struct {
 	routes    map[string]*endpoint
 	web       *mcp.Registry // the same steps, for the HTTP channel
 
-	// proposed has a stub of each proposal made here, so that MaxProposalsKept
-	// holds in this process even if the store ignores Quota.KeptPerOwner.
+	// proposed has a stub of each proposal made here, which stays Pending, so that
+	// MaxProposalsKept holds even if the store is no RecordCounter.
 	proposed MemoryStore
 }
 

@@ -20,8 +20,8 @@ import (
 type Store interface {
 	// Insert adds r, whose id is new, unless that would exceed the quota: then
 	// it returns [ErrQuota] and evicts nothing. The quota counts the records of
-	// r's kind that expire after now. Counting and adding are one atomic step,
-	// which happens only while ctx lasts.
+	// r's kind that are [Pending] and expire after now. Counting and adding are
+	// one atomic step, which happens only while ctx lasts.
 	Insert(ctx context.Context, r Record, quota Quota, now time.Time) error
 
 	// Get returns the record, expired or not, or [ErrNoRecord].
@@ -30,6 +30,15 @@ type Store interface {
 	// Swap atomically changes the record's state, if it exists and is in the
 	// state from, and reports whether it did.
 	Swap(ctx context.Context, kind RecordKind, id string, from, to State) (bool, error)
+}
+
+// A RecordCounter is an optional interface of a [Store]. With it,
+// [Options.MaxProposalsKept] holds for all replicas together. Without it, each
+// [Set] counts only the proposals that it has made itself.
+type RecordCounter interface {
+	// CountRecords returns how many of the owner's records of that kind expire
+	// after now, whatever their state.
+	CountRecords(ctx context.Context, kind RecordKind, owner Actor, now time.Time) (int, error)
 }
 
 // The errors of a [Store].
@@ -71,14 +80,11 @@ const (
 	Uncertain State = "uncertain" // sending began, and the provider has not reported success
 )
 
-// A Quota limits the unexpired records of one kind. Zero means no limit.
+// A Quota limits the records of one kind that are pending and unexpired. Zero
+// means no limit.
 type Quota struct {
-	PerOwner int // one owner's records that are Pending
-	Total    int // all owners' records that are Pending
-
-	// KeptPerOwner limits one owner's records in any state. A store may ignore it;
-	// each process of the host then applies it to the records that it has made.
-	KeptPerOwner int
+	PerOwner int // of one owner
+	Total    int // of all owners together
 }
 
 // newRecord returns a pending record of the caller's, whose data is what content returns.

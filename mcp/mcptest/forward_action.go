@@ -1,7 +1,11 @@
 package mcptest
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"sync"
+	"time"
 
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/action"
@@ -15,8 +19,17 @@ func TestActionStore(ctx context.Context, store action.Store) error {
 	return ownFindings(actiontest.TestStore(ctx, store))
 }
 
-// An ActionStore is an [action.MemoryStore].
-type ActionStore struct{ action.MemoryStore }
+// An ActionStore is an [action.MemoryStore] whose size has no limit by default.
+type ActionStore struct {
+	action.MemoryStore
+	once sync.Once
+}
+
+// Insert implements [action.Store].
+func (s *ActionStore) Insert(ctx context.Context, r action.Record, quota action.Quota, now time.Time) error {
+	s.once.Do(func() { s.MaxBytes = cmp.Or(s.MaxBytes, math.MaxInt) })
+	return s.MemoryStore.Insert(ctx, r, quota, now)
+}
 
 // An ActionChange is an [actiontest.Change].
 type ActionChange actiontest.Change

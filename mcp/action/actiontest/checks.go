@@ -189,20 +189,29 @@ func checkQuotaFreed(ctx context.Context, p *probe) error {
 	return p.err
 }
 
-func checkKeptQuota(ctx context.Context, p *probe) error {
-	one := action.Quota{KeptPerOwner: 1}
-	r := p.admits(ctx, p.record("ada"), one, "an owner's first record")
-	if p.store.Insert(ctx, p.record("ada"), one, p.now) == nil {
-		return p.err // the store ignores this limit, as it may
+func checkCount(ctx context.Context, p *probe) error {
+	counter, ok := p.store.(action.RecordCounter)
+	if !ok {
+		return nil
 	}
-	p.admits(ctx, p.record("bo"), one, "another owner's first record")
-	for _, next := range []action.State{action.Cancelled, action.Executing, action.Succeeded, action.Failed, action.Uncertain} {
+	r, service, draft := p.record("ada"), p.record("ada"), p.record("ada")
+	service.Owner.Kind, draft.Kind = mcp.CallerService, action.KindDraft
+	for _, each := range []action.Record{r, service, draft, p.record("Ada")} {
+		p.admits(ctx, each, action.Quota{}, "a record")
+	}
+	counts := func(want int, what string) {
+		if got, err := counter.CountRecords(ctx, r.Kind, r.Owner, p.now); err != nil || got != want {
+			p.failf("%s: CountRecords returned %d and the error %v, not %d", what, got, err, want)
+		}
+	}
+	counts(1, "a pending record, beside those of another kind or owner")
+	for _, next := range []action.State{action.Executing, action.Uncertain, action.Succeeded} {
 		p.swaps(ctx, r, r.State, next, true, "a swap")
 		r.State = next
-		p.refuses(ctx, p.record("ada"), one, "a record beside one that is "+string(next))
+		counts(1, "a record that is "+string(next))
 	}
 	p.now = r.ExpiresAt
-	p.admits(ctx, p.record("ada"), one, "as the other record expires")
+	counts(0, "as the record expires")
 	return p.err
 }
 

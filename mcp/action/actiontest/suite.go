@@ -75,10 +75,10 @@ func checks() []suite.Check[*probe] {
 		Cure: "count the pending records that expire after the time given to Insert",
 		Run:  checkQuotaFreed,
 	}, {
-		Name: "kept-quota",
-		Rule: "a store that heeds Quota.KeptPerOwner counts one owner's unexpired records in every state",
-		Cure: "count as for PerOwner, but with no condition on the state",
-		Run:  checkKeptQuota,
+		Name: "count",
+		Rule: "a store that is a RecordCounter counts one owner's unexpired records of one kind, in every state",
+		Cure: "count as for Quota.PerOwner, but with no condition on the state",
+		Run:  checkCount,
 	}, {
 		Name: "racing-owner-quota",
 		Rule: "inserts that race for an owner's last places fill the quota exactly",

@@ -34,7 +34,7 @@ var flaws = map[string][]string{
 	"total-quota":        {"no total", "zero total refuses"},
 	"quota-scope":        {"folds case", "counts across owner kinds", "counts both kinds"},
 	"quota-freed":        {"counts finished", "expires late", "expires early"},
-	"kept-quota":         {"keeps only pending"},
+	"count":              {"counts only pending", "counts expired"},
 	"racing-owner-quota": {"counts unlocked"},
 	"racing-total-quota": {"locks by owner"},
 	"racing-swaps":       {"swaps unlocked"},
@@ -127,9 +127,6 @@ func (s *flawedStore) Insert(ctx context.Context, r action.Record, quota action.
 	case "forgets owner kind":
 		r.Owner.Kind = "user"
 	}
-	if s.flaw == "keeps only pending" { // the others know nothing of this limit
-		quota.PerOwner = max(quota.PerOwner, quota.KeptPerOwner)
-	}
 	var err error
 	if quota.PerOwner > 0 && owned >= quota.PerOwner || (quota.Total > 0 || s.flaw == "zero total refuses") && total >= quota.Total {
 		if err = action.ErrQuota; s.flaw == "evicts" {
@@ -140,6 +137,18 @@ func (s *flawedStore) Insert(ctx context.Context, r action.Record, quota action.
 		s.records = append(s.records, &r)
 	}
 	return err
+}
+
+func (s *flawedStore) CountRecords(_ context.Context, kind action.RecordKind, owner action.Actor, now time.Time) (n int, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.records {
+		if r.Kind == kind && r.Owner == owner && (r.ExpiresAt.After(now) || s.flaw == "counts expired") &&
+			(r.State == action.Pending || s.flaw != "counts only pending") {
+			n++
+		}
+	}
+	return n, nil
 }
 
 func (s *flawedStore) find(kind action.RecordKind, id string) *action.Record {

@@ -39,28 +39,35 @@ func (s actionStore) Insert(ctx context.Context, r action.Record, quota action.Q
 	})
 }
 
+// The parts of a query that counts records.
+const (
+	countLiveActions = `SELECT count(*) FROM assetmcp_action_records WHERE kind = $1 AND expires_at > $2`
+	actionIsPending  = ` AND state = 'pending'`
+	actionIsOwned    = ` AND owner_kind = $3 AND owner_id = $4`
+)
+
 func checkActionQuota(ctx context.Context, t *tx, r action.Record, quota action.Quota, now time.Time) error {
-	const pending = ` AND state = 'pending'`
-	const owned = ` AND owner_kind = $3 AND owner_id = $4`
 	within := func(limit int, where string, args ...any) error {
 		if limit == 0 {
 			return nil
 		}
 		var count int
-		err := t.row(ctx, `SELECT count(*) FROM assetmcp_action_records WHERE kind = $1 AND expires_at > $2`+where,
-			append([]any{string(r.Kind), t.instant(now)}, args...)...).Scan(&count)
+		err := t.row(ctx, countLiveActions+where, append([]any{string(r.Kind), t.instant(now)}, args...)...).Scan(&count)
 		if err == nil && count >= limit {
 			return action.ErrQuota
 		}
 		return err
 	}
-	if err := within(quota.PerOwner, pending+owned, string(r.Owner.Kind), r.Owner.ID); err != nil {
+	if err := within(quota.PerOwner, actionIsPending+actionIsOwned, string(r.Owner.Kind), r.Owner.ID); err != nil {
 		return err
 	}
-	if err := within(quota.KeptPerOwner, owned, string(r.Owner.Kind), r.Owner.ID); err != nil {
-		return err
-	}
-	return within(quota.Total, pending)
+	return within(quota.Total, actionIsPending)
+}
+
+func (s actionStore) CountRecords(ctx context.Context, kind action.RecordKind, owner action.Actor, now time.Time) (count int, err error) {
+	conn := s.conn()
+	err = conn.row(ctx, countLiveActions+actionIsOwned, string(kind), conn.instant(now), string(owner.Kind), owner.ID).Scan(&count)
+	return count, err
 }
 
 func (s actionStore) Get(ctx context.Context, kind action.RecordKind, id string) (action.Record, error) {

@@ -200,15 +200,16 @@ func TestActionStoreMakesNoDraftAfterItsDeadline(t *testing.T) {
 	assert.Equal(t, 2, r.rows(t))
 }
 
-func TestEndedProposalsAreBoundedAcrossReplicas(t *testing.T) {
+func TestEndedProposalsAreCountedAcrossReplicas(t *testing.T) {
 	onEach(t, func(t *testing.T, db database) {
-		quota, now := action.Quota{KeptPerOwner: 1}, time.Now()
+		now := time.Now()
 		r := action.Record{
 			Kind: action.KindProposal, ID: "00000000-0000-4000-8000-000000000001", Owner: action.Actor{Kind: mcp.CallerUser, ID: "ada"},
 			State: action.Cancelled, ExpiresAt: now.Add(time.Minute), Data: []byte("{}"),
 		}
-		require.NoError(t, opened(t, db.Actions).Insert(t.Context(), r, quota, now))
-		r.ID, r.State = "00000000-0000-4000-8000-000000000002", action.Pending
-		assert.ErrorIs(t, opened(t, db.Actions).Insert(t.Context(), r, quota, now), action.ErrQuota)
+		require.NoError(t, opened(t, db.Actions).Insert(t.Context(), r, action.Quota{}, now))
+		kept, err := opened(t, db.Actions).(action.RecordCounter).CountRecords(t.Context(), r.Kind, r.Owner, now)
+		require.NoError(t, err)
+		assert.Equal(t, 1, kept)
 	})
 }

@@ -122,6 +122,6 @@ newcomer() {
 	newcomer git latest
 )
 (
-	export GOPROXY="file://$work/proxy,$proxies" GONOPROXY=none GONOSUMDB="$module"
+	export GOPROXY="file://$work/proxy,$proxies" GONOPROXY= GOPRIVATE= GONOSUMDB="$module"
 	newcomer zip "$zip_version"
 )

@@ -52,7 +52,12 @@ func Each(t *testing.T, op string, test func(*testing.T, Case)) {
 }
 
 // Check compares an outcome with the case's verdict, and with its pin.
-func (c Case) Check(t testing.TB, output []byte, err error) {
+func (c Case) Check(t *testing.T, output []byte, err error) {
+	t.Helper()
+	c.check(t, output, err)
+}
+
+func (c Case) check(t testing.TB, output []byte, err error) {
 	t.Helper()
 	if c.Accept && (err == nil || c.Quirk == "") {
 		require.NoError(t, err)

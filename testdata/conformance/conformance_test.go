@@ -38,7 +38,7 @@ func fails(t *testing.T, test func(testing.TB)) bool {
 }
 
 func checkFails(t *testing.T, c conformance.Case, output []byte, err error) bool {
-	return fails(t, func(tb testing.TB) { c.Check(tb, output, err) })
+	return fails(t, func(tb testing.TB) { conformance.CheckCase(c, tb, output, err) })
 }
 
 func useFolder(t *testing.T, name, content string) {

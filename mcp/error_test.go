@@ -15,16 +15,19 @@ import (
 
 func TestErrorsIsSeesThroughARefusal(t *testing.T) {
 	full, locked := &mcp.Error{Code: mcp.CodeConflict, Message: "Full."}, &mcp.Error{Code: mcp.CodeConflict, Message: "Locked."}
-	for _, returned := range []error{model.ErrNotFound, full, locked} {
+	withdrawn, moved := &mcp.Error{Code: mcp.CodeNotFound, Message: "Withdrawn."}, &mcp.Error{Code: mcp.CodeNotFound, Hint: "Search again."}
+	all := []error{model.ErrNotFound, full, locked, withdrawn, moved}
+	for _, returned := range all {
 		result, _ := newHost(t, mcp.Options{}, notes(failing(returned))).note(writer(), `{}`)
 		var read mcp.Error
 		require.NoError(t, json.Unmarshal([]byte(result.Content[0].Text), &read))
-		for _, target := range []error{model.ErrNotFound, full, locked} {
-			if target == returned { //nolint:errorlint // which of the three it is
+		for _, target := range all {
+			if target == returned { //nolint:errorlint // which of them it is
 				require.ErrorIs(t, result.Refusal, target)
 				require.ErrorIs(t, &read, target)
 			} else {
 				require.NotErrorIs(t, result.Refusal, target)
+				require.NotErrorIs(t, returned, target, "a host tells its own errors apart")
 			}
 		}
 	}

@@ -31,7 +31,9 @@ type ToolOptions struct {
 	Hints *Annotations
 
 	// Timeout is how long a call may take. Then the function's context ends and
-	// the client is answered, even if the function has not returned.
+	// the client is answered, even if the function has not returned. With Replays
+	// it takes the place of ReplayOptions.HandlerTimeout, and so must be shorter
+	// than their Lease.
 	Timeout time.Duration
 
 	// RateLimit limits each caller's calls of this tool.
@@ -112,13 +114,16 @@ func (f *funcTool[In, Out]) access(ctx context.Context, caller Caller) (*Call, e
 	return &Call{Caller: caller}, f.Requires.Check(ctx, f.Flags, caller)
 }
 
-func (f *funcTool[In, Out]) handle(ctx context.Context, call *Call, in In) (Out, error) {
+func (f *funcTool[In, Out]) handle(ctx context.Context, call *Call, in In) (out Out, err error) {
 	if !call.deadline.IsZero() { // a guard's run is not bound by the deadline of its caller
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, call.deadline)
 		defer cancel()
+		if err := ctx.Err(); err != nil { // started now, the function would only fail, and cost the key
+			return out, idempotency.Unchanged(err)
+		}
 	}
-	out, err := f.fn(ctx, call, in)
+	out, err = f.fn(ctx, call, in)
 	switch {
 	case err == nil:
 	case call.writeBegun.Load() && !Refusal(err).IsFailure():

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,7 @@ func (f *funcTool[In, Out]) setUpReplays() (err error) {
 	f.keyField = keys[0].Index
 
 	opts := f.ReplayOptions
+	opts.HandlerTimeout = cmp.Or(f.Timeout, opts.HandlerTimeout)
 	opts.OnRepeat = func(ctx context.Context, key idempotency.Key, op idempotency.OperationID) {
 		Annotate(ctx, Details{Operation: op})
 		if hear := f.ReplayOptions.OnRepeat; hear != nil {
@@ -54,13 +56,15 @@ func (f *funcTool[In, Out]) setUpReplays() (err error) {
 	if opts.Recover != nil {
 		opts.Recover = f.recoverChecked
 	}
-	f.guard, err = idempotency.NewGuard(f.Replays, &opts)
+	if f.guard, err = idempotency.NewGuard(f.Replays, &opts); err != nil && f.Timeout > 0 {
+		return fmt.Errorf("ReplayOptions, with its Timeout as their HandlerTimeout: %w", err)
+	}
 	return err
 }
 
 func isRequiredArgument[In any](field reflect.StructField) bool {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return field.Type.Kind() == reflect.String && slices.Contains(schema.For[In]().Required, name)
+	return field.Type.Kind() == reflect.String && slices.Contains(schema.For[In]().Required, cmp.Or(name, field.Name))
 }
 
 // recoverChecked keeps an invalid output out of the store, which would give it for

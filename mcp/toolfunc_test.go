@@ -201,6 +201,54 @@ func TestToolFuncKeepsALateResult(t *testing.T) {
 	})
 }
 
+func TestToolFuncGivesAGuardedRunItsWholeTimeout(t *testing.T) {
+	slow := func(ctx context.Context, _ *mcp.Call, _ keyedIn) (noteOut, error) {
+		time.Sleep(4*time.Minute + time.Second) // past the default HandlerTimeout
+		return noteOut{Count: 1}, ctx.Err()
+	}
+	synctest.Test(t, func(t *testing.T) {
+		opts := &mcp.ToolOptions{Timeout: 4*time.Minute + 30*time.Second, Replays: idempotency.NewMemoryStore(nil)}
+		_, event := newHost(t, mcp.Options{}, funcFamily(opts, slow)).note(writer(), `{"key":"k"}`)
+		require.Empty(t, event.Code)
+	})
+	_, err := mcp.NewRegistry(nil, funcFamily(&mcp.ToolOptions{Timeout: time.Hour, Replays: idempotency.NewMemoryStore(nil)}, slow))
+	require.ErrorContains(t, err, "Lease")
+}
+
+func TestToolFuncKeepsAKeyThatNeverRan(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		delay := 2 * time.Second
+		opts := &mcp.ToolOptions{Timeout: time.Second, Replays: slowClaims{idempotency.NewMemoryStore(nil), &delay}}
+		h := newHost(t, mcp.Options{}, funcFamily(opts, func(ctx context.Context, _ *mcp.Call, _ keyedIn) (noteOut, error) {
+			return noteOut{Count: 1}, ctx.Err()
+		}))
+		_, event := h.note(writer(), `{"key":"k"}`)
+		require.Equal(t, mcp.CodeUnavailable, event.Code)
+
+		time.Sleep(time.Minute)
+		synctest.Wait()
+		delay = 0
+		_, event = h.note(writer(), `{"key":"k"}`)
+		require.Empty(t, event.Code)
+	})
+}
+
+type slowClaims struct {
+	idempotency.Store
+	delay *time.Duration
+}
+
+func (s slowClaims) Claim(ctx context.Context, c idempotency.Claim) (idempotency.Entry, error) {
+	time.Sleep(*s.delay)
+	return s.Store.Claim(ctx, c)
+}
+
+func TestToolFuncFindsAKeyWithNoTag(t *testing.T) {
+	opts := &mcp.ToolOptions{Replays: idempotency.NewMemoryStore(nil)}
+	_, event := newHost(t, mcp.Options{}, funcFamily(opts, succeed[struct{ Key mcp.IdempotencyKey }])).note(writer(), `{"Key":"k"}`)
+	require.NotEmpty(t, event.Operation)
+}
+
 func TestGuardRefusal(t *testing.T) {
 	require.NoError(t, mcp.GuardRefusal(nil))
 	refusal := &mcp.Error{Code: mcp.CodeNotFound}

@@ -87,7 +87,7 @@ func (c *Contract[In, Out]) check() error {
 	if !json.Valid(c.Descriptor.marshal()) {
 		return errors.New("its schemas and extensions must be JSON")
 	}
-	return errors.Join(schema.Compile[In](), schema.Compile[Out]())
+	return cmp.Or(schema.Compile[In](), schema.Compile[Out]())
 }
 
 // isRecord reports whether T is a struct that is written as a JSON object, which

@@ -67,7 +67,7 @@ func (fd *field) checkOptional() error {
 	case len(f.list) > 0 || fd.defaulted && reflect.DeepEqual(zero.Interface(), fd.fallback.Interface()):
 		return nil
 	case fd.defaulted:
-		return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer")
+		return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer, or add a rule, such as a minimum, that refuses zero")
 	}
 	return errors.New("its zero value is legal, so it cannot stand for absence; make the field a pointer, or use omitempty if the two mean the same")
 }

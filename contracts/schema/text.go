@@ -29,6 +29,8 @@ func (n *node) shapeText() error {
 	n.shared = false // a reference would be longer than the schema
 	if t == timeType {
 		n.format = formatNamed("date-time")
+	} else if !n.decodeText(reflect.New(t).Elem(), "") {
+		n.minSize = 1 // which tells argument repair that "" is no value of this type
 	}
 	if t.Kind() == reflect.Struct && t.NumField() > 1 && !declares(t, marshalTextMethod) {
 		return fmt.Errorf("%v inherits MarshalText, so its other fields would be lost; give the embedded field a name", t)

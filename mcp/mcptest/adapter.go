@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/mcp"
@@ -28,7 +29,7 @@ type AdapterClient interface {
 // it speaks, and can also send "resources/list". With one, [TestAdapter] also
 // checks where the host must agree with that revision: missing resources, cursors,
 // the pages of a listing, the first challenge, and fixed resources. With any other
-// client those checks are left out.
+// client those checks are left out, and the standard logger says so.
 type VersionedClient interface {
 	AdapterClient
 
@@ -72,6 +73,10 @@ func adapterRun(ctx context.Context, serve func(*mcp.Registry) (AdapterClient, e
 	checks := adapterChecks()
 	if _, ok := probe.client.(VersionedClient); ok {
 		checks = append(checks, adapterProtocolChecks()...)
+	} else {
+		for _, c := range adapterProtocolChecks() {
+			log.Printf("mcptest: the check %s was left out: the client has no ProtocolVersion method", c.name)
+		}
 	}
 	checks = slices.DeleteFunc(checks, func(c check[*adapterProbe]) bool { return only != nil && !slices.Contains(only, c.name) })
 	return runChecks(ctx, checks, func() *adapterProbe { return probe })

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"net/url"
 	"slices"
 	"strconv"
@@ -183,9 +184,13 @@ func TestAdapterAsksNoMoreOfAClientWithoutAVersion(t *testing.T) {
 			x.challenge = &mcptest.HTTPChallenge{Status: x.result.Refusal.Challenge.Status(), Header: x.result.Meta.Authenticate[0]}
 		}
 	}
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
 	assert.NoError(t, mcptest.TestAdapter(t.Context(), func(reg *mcp.Registry) (mcptest.AdapterClient, error) {
 		return struct{ mcptest.AdapterClient }{adapterHost{reg: reg, after: lax}}, nil
 	}))
+	assert.Contains(t, logged.String(), "the check invalid-cursor was left out")
 }
 
 func TestAdapterReportsItsOwnTroubles(t *testing.T) {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -28,10 +29,15 @@ func (transports) ServeStream(ctx context.Context, reg *mcp.Registry, caller mcp
 func (transports) Handler(reg *mcp.Registry, sessions bool) http.Handler {
 	s := newServer(reg, mcphttp.Caller)
 	if sessions {
-		owner := func(r *http.Request) string { return mcphttp.Caller(r.Context()).Subject }
 		return server.NewStreamableHTTPServer(s, server.WithStateful(true), server.WithSessionOwner(owner), server.WithSessionIdleTTL(host.SessionTimeout))
 	}
 	return server.NewStreamableHTTPServer(s, server.WithStateLess(true))
+}
+
+// owner names the only caller who may use a session. A service can have the same subject as a user.
+func owner(r *http.Request) string {
+	caller := mcphttp.Caller(r.Context())
+	return string(cmp.Or(caller.Kind, mcp.CallerUser)) + ":" + caller.Subject
 }
 
 func newServer(reg *mcp.Registry, caller func(context.Context) mcp.Caller) *server.MCPServer {

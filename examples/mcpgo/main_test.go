@@ -7,17 +7,20 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	sdkclient "github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	sdk "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"github.com/stretchr/testify/require"
 
 	"github.com/assetmcp/assetmcp/examples/internal/hosttest"
 	"github.com/assetmcp/assetmcp/mcp"
 	"github.com/assetmcp/assetmcp/mcp/contrib/mcpgo"
 	"github.com/assetmcp/assetmcp/mcp/contrib/mcphttp"
+	"github.com/assetmcp/assetmcp/mcp/model/modeltest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m, main) }
@@ -36,6 +39,35 @@ func TestConformanceBesideOwnToolsInPages(t *testing.T) {
 		mcpgo.Register(s, reg, mcphttp.Caller, nil)
 		return server.NewStreamableHTTPServer(s, server.WithStateLess(true))
 	})
+}
+
+func TestASessionServesOnlyItsOwner(t *testing.T) {
+	reg := modeltest.NewRegistry(nil)
+	url, token := hosttest.Web(t, reg, transports{}.Handler(reg, true))
+	post := func(caller mcp.Caller, session, message string) (http.Header, string) {
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(message))
+		require.NoError(t, err)
+		req.Header = http.Header{"Authorization": {"Bearer " + token(caller)}, "Content-Type": {"application/json"}, "Mcp-Session-Id": {session}}
+		resp, err := http.DefaultClient.Do(req)
+		require.NoError(t, err)
+		defer resp.Body.Close()
+		body, err := io.ReadAll(resp.Body)
+		require.NoError(t, err)
+		return resp.Header, string(body)
+	}
+	opener := modeltest.Caller("ada")
+	opened, _ := post(opener, "", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+	call := func(caller mcp.Caller) string {
+		_, body := post(caller, opened.Get("Mcp-Session-Id"), `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_model_search_rankers"}}`)
+		return body
+	}
+
+	demoted, service := opener, opener
+	demoted.Capabilities, service.Kind = nil, mcp.CallerService
+	require.Contains(t, call(opener), "rankerId")
+	require.Contains(t, call(demoted), "PERMISSION_DENIED")
+	require.NotContains(t, call(modeltest.Caller("bo")), `"result"`)
+	require.NotContains(t, call(service), `"result"`)
 }
 
 func TestCommand(t *testing.T) { hosttest.Commands(t, client{}) }

@@ -2,6 +2,7 @@ package card_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"testing"
@@ -75,6 +76,18 @@ func TestAddLeavesItsArgumentAlone(t *testing.T) {
 	for _, tool := range tools.Tools {
 		require.Empty(t, tool.Descriptor().Meta)
 	}
+}
+
+func TestThePortableListingStaysSmall(t *testing.T) {
+	reg, err := mcp.NewRegistry(&mcp.Options{Portable: true}, card.Add(modelTools()))
+	require.NoError(t, err)
+	list, err := reg.List(t.Context(), modeltest.Caller("ada"))
+	require.NoError(t, err)
+	require.Len(t, list.Tools, len(model.Definitions()))
+	data, err := json.Marshal(list)
+	require.NoError(t, err)
+	t.Log(len(data), "bytes")
+	require.LessOrEqual(t, len(data), 40_000)
 }
 
 func TestAddNeedsTheModelTools(t *testing.T) {

@@ -95,17 +95,13 @@ func (e *Error) Unwrap() error {
 	return e.Cause
 }
 
-// Is reports whether target is an [*Error] with the code, message and hint of e,
-// once the defaults are filled in. So [errors.Is] finds a value such as
+// Is reports whether target is an [*Error] with the code and the message of e,
+// where no message means the code's default. So [errors.Is] finds a value such as
 // model.ErrNotFound in a result's Refusal, which is a copy. To test for a kind of
 // refusal, whatever its words, compare the Code.
 func (e *Error) Is(target error) bool {
 	t, ok := target.(*Error)
-	if !ok || e == nil || t == nil || e.Code != t.Code {
-		return false
-	}
-	_, hint := e.Code.words()
-	return e.Error() == t.Error() && cmp.Or(e.Hint, hint) == cmp.Or(t.Hint, hint)
+	return ok && e != nil && t != nil && e.Code == t.Code && e.Error() == t.Error()
 }
 
 // IsFailure reports whether the server failed, rather than declined.

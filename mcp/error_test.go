@@ -15,8 +15,7 @@ import (
 
 func TestErrorsIsSeesThroughARefusal(t *testing.T) {
 	full, locked := &mcp.Error{Code: mcp.CodeConflict, Message: "Full."}, &mcp.Error{Code: mcp.CodeConflict, Message: "Locked."}
-	withdrawn, moved := &mcp.Error{Code: mcp.CodeNotFound, Message: "Withdrawn."}, &mcp.Error{Code: mcp.CodeNotFound, Hint: "Search again."}
-	all := []error{model.ErrNotFound, full, locked, withdrawn, moved}
+	all := []error{model.ErrNotFound, full, locked, &mcp.Error{Code: mcp.CodeNotFound, Message: "Withdrawn."}}
 	for _, returned := range all {
 		result, _ := newHost(t, mcp.Options{}, notes(failing(returned))).note(writer(), `{}`)
 		var read mcp.Error

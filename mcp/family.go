@@ -165,7 +165,7 @@ func (r *Registry) addTool(tool Tool, listAlias bool, familyLimit Bucket) error 
 
 func (r *Registry) addExtension(name string, settings json.RawMessage) error {
 	var members map[string]json.RawMessage
-	if !metaKey.MatchString(name) || json.Unmarshal(settings, &members) != nil || members == nil {
+	if !metaKey().MatchString(name) || json.Unmarshal(settings, &members) != nil || members == nil {
 		return fmt.Errorf(`mcp: extension %q needs a name such as "com.example/name", and a JSON object`, name)
 	}
 	settings, _ = json.Marshal(members) // one spelling, and a copy

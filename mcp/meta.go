@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Meta is the protocol's _meta object: JSON values under keys that an extension
@@ -22,10 +23,10 @@ const (
 
 // metaKey is the protocol's grammar: labels joined by dots and a slash, if any,
 // and then a name.
-var metaKey = func() *regexp.Regexp {
+var metaKey = sync.OnceValue(func() *regexp.Regexp {
 	const label, name = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`, `[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?`
 	return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?` + name + `$`)
-}()
+})
 
 func (m Meta) clone() Meta {
 	m = maps.Clone(m)
@@ -37,7 +38,7 @@ func (m Meta) clone() Meta {
 
 func (m Meta) check() error {
 	for key, value := range m {
-		if !metaKey.MatchString(key) || !json.Valid(value) {
+		if !metaKey().MatchString(key) || !json.Valid(value) {
 			return fmt.Errorf(`its Meta[%q] needs a key such as "com.example/name", and a JSON value`, key)
 		}
 	}

@@ -142,11 +142,20 @@ func fields(path string, before, after object, compare func(field)) {
 
 // object compares two objects key by key. An absent one is empty.
 func (d *differ) object(path string, before, after json.RawMessage, compare func(field)) {
-	if a, b, ok := decodeBoth[object](field{before: before, after: after}); ok {
+	if a, b, ok := decodeBoth[object](field{before: before, after: after}.withoutOldNull()); ok {
 		fields(path, a, b, compare)
 	} else if !equal(before, after) {
 		d.unknown(field{path: path, before: before, after: after})
 	}
+}
+
+// withoutOldNull reads an earlier null as absent. Lint asks for such a key to be
+// left out, and doing so breaks no client.
+func (f field) withoutOldNull() field {
+	if string(f.before) == "null" {
+		f.before = nil
+	}
+	return f
 }
 
 // decodeBoth reports whether each version is a T or absent, which gives the zero T.
@@ -197,7 +206,7 @@ func (d *differ) topLevel(f field) {
 	case "inputSchema":
 		d.schema(f, d.reading.Input)
 	case "outputSchema":
-		if f.before == nil {
+		if f.withoutOldNull().before == nil {
 			d.report(f.path, diff.Additive, f.verb())
 		} else {
 			d.schema(f, d.reading.Output)
@@ -240,6 +249,7 @@ func (d *differ) annotation(f field) {
 // flag compares a boolean, given what its absence means and the value that it
 // must not turn to.
 func (d *differ) flag(f field, absent, breaking bool) {
+	f = f.withoutOldNull()
 	before, after, ok := decodeBoth[bool](f)
 	before, after = before || f.before == nil && absent, after || f.after == nil && absent
 	switch {

@@ -51,8 +51,11 @@ func TestDeclaredReading(t *testing.T) {
 			`{"oneOf":[` + box + `,` + ball + `]}`,
 			`{"type":"object","properties":{"kind":{"enum":["box","ball"]},"size":{"maximum":8}},"required":["kind"]}`,
 			"additive /properties/size, additive /properties/kind, breaking /oneOf/0"},
-		"made optional": {`{"properties":{"a":{}},"required":["a"]}`, `{"properties":{"a":{"default":1}}}`, "additive /properties/a"},
-		"id left out":   {`{"$id":"urn:a"}`, `{}`, ""},
+		"made optional":  {`{"properties":{"a":{}},"required":["a"]}`, `{"properties":{"a":{"default":1}}}`, "additive /properties/a"},
+		"same integers":  {`{"type":"integer","exclusiveMinimum":0,"exclusiveMaximum":9}`, `{"type":"integer","minimum":1,"maximum":8}`, ""},
+		"fewer integers": {`{"type":"integer","exclusiveMinimum":0}`, `{"type":"integer","minimum":2}`, "breaking"},
+		"fewer numbers":  {`{"type":"number","exclusiveMinimum":0}`, `{"type":"number","minimum":1}`, "breaking"},
+		"id left out":    {`{"$id":"urn:a"}`, `{}`, ""},
 	} {
 		assert.Equal(t, c.want, summary(t, declared.Input, c.before, c.after), name)
 	}

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 
@@ -114,6 +115,21 @@ func (b bound) tighter(other bound, direction int) bool {
 	return order > 0 || order == 0 && b.exclusive && !other.exclusive
 }
 
+// overIntegers returns the inclusive bound that admits the same integers as an
+// exclusive one, so that "above 0" and "at least 1" compare as equal.
+func (b bound) overIntegers(direction int) bound {
+	if !b.exclusive {
+		return b
+	}
+	const largest = 1 << 53
+	n, accuracy := b.limit.Number().Int64()
+	if accuracy != big.Exact || n < -largest || n > largest {
+		return b
+	}
+	limit, _ := tree.Parse(strconv.AppendInt(nil, n+int64(direction), 10), 1) // an integer is JSON
+	return bound{limit: limit}
+}
+
 func (v *variant) bound(keyword string, direction int) bound {
 	var tightest bound
 	consider := func(keyword string, exclusive bool) {
@@ -140,10 +156,13 @@ func (v *variant) bound(keyword string, direction int) bound {
 func (c *comparison) bounds(path *tree.Path, v pair[*variant], lower, upper string) {
 	compare := func(keyword string, direction int) {
 		b := both(v, func(v *variant) bound { return v.bound(keyword, direction) })
-		class := c.narrower
-		if b.before.tighter(b.after, direction) {
+		before, after, class := b.before, b.after, c.narrower
+		if (v.before.types|v.after.types)&tree.Fraction == 0 {
+			before, after = before.overIntegers(direction), after.overIntegers(direction)
+		}
+		if before.tighter(after, direction) {
 			class = c.wider
-		} else if !b.after.tighter(b.before, direction) {
+		} else if !after.tighter(before, direction) {
 			return
 		}
 		c.report(path, class, fmt.Sprintf("%s changed from %v to %v", keyword, b.before, b.after))

@@ -97,16 +97,15 @@ func (c *checker) matches(pattern, text string) (matches, known bool) {
 	if !c.meter.Spend((1 + tree.TextSteps(pattern)) * (1 + tree.TextSteps(text))) {
 		return false, false
 	}
-	re, compiled := c.patterns[pattern]
-	if !compiled {
-		re, _ = regexp.Compile(escapes.ReplaceAllStringFunc(pattern, func(escape string) string {
+	if strings.Contains(pattern, `\u`) {
+		pattern = escapes.ReplaceAllStringFunc(pattern, func(escape string) string {
 			if code, ok := strings.CutPrefix(escape, `\u`); ok && code != "" {
 				return `\x{` + strings.Trim(code, "{}") + `}`
 			}
 			return escape
-		}))
-		c.patterns[pattern] = re
+		})
 	}
+	re := c.patterns.Compile(pattern)
 	if re == nil {
 		c.skip("a pattern that Go cannot read, such as one with a look-ahead")
 		return false, false

@@ -6,7 +6,6 @@ package validate
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/assetmcp/assetmcp/contracts/schema"
@@ -29,8 +28,8 @@ func Value(doc, value []byte) (unchecked []string, err error) {
 		return nil, f.Err()
 	}
 	const stepsPerByte = 10 // each part of a value may meet many schemas
-	c := checker{doc: d, dialect: d.Dialect(), meter: tree.NewMeter(len(doc) + stepsPerByte*len(value)), patterns: make(map[string]*regexp.Regexp)}
-	if c.check(&f, nil, d.Root, v); c.meter.Spent() || c.tooDeep {
+	c := checker{doc: d, dialect: d.Dialect(), meter: tree.NewMeter(len(doc) + stepsPerByte*len(value))}
+	if c.check(&f, nil, d.Root, v); c.meter.Spent() || c.patterns.Spent() || c.tooDeep {
 		return nil, errEntangled
 	}
 	return c.unchecked, f.Err()
@@ -40,7 +39,7 @@ type checker struct {
 	doc       *tree.Document
 	dialect   tree.Dialect
 	meter     *tree.Meter
-	patterns  map[string]*regexp.Regexp // nil for one that Go cannot read
+	patterns  tree.Patterns
 	unchecked []string
 	depth     int
 	tooDeep   bool

@@ -15,28 +15,45 @@ const deepest = 24
 // fit returns the fullest portable form that is within Codex's budget, and the
 // writer that wrote it.
 func fit(s source) (*tree.Value, *writer) {
-	for depth := deepest; ; depth-- {
-		w := newWriter(s, depth)
-		root := w.root()
-		depth = max(1, slices.MaxFunc(w.written, func(a, b *draft) int { return a.depth - b.depth }).depth)
-		if w.overflowed() && depth > 1 {
-			continue
-		}
-		dropLongEnums(root)
-		if !shorten(root, slices.Clone(w.written)) {
-			if depth > 1 {
-				continue
+	root, w, fits := writeToDepth(s, deepest)
+	if reached := w.depth(); !fits && reached > 1 {
+		// Shallow forms are the cheap ones to try, since references fan out with depth.
+		root, w, fits = writeToDepth(s, 1)
+		for depth := 2; fits && depth < reached; depth++ {
+			deeper, next, deeperFits := writeToDepth(s, depth)
+			if !deeperFits {
+				break
 			}
-			root.Replace(someProperties(root))
+			root, w = deeper, next
 		}
-		// A rule that found no room in a description would bind some models unseen.
-		for _, unseen := range clients.CodexUnseen(root) {
-			for _, keyword := range unseen.Keywords {
-				unseen.Schema.Delete(keyword)
-			}
-		}
-		return root, w
 	}
+	if !fits {
+		root.Replace(someProperties(root))
+	}
+	// A rule that found no room in a description would bind some models unseen.
+	for _, unseen := range clients.CodexUnseen(root) {
+		for _, keyword := range unseen.Keywords {
+			unseen.Schema.Delete(keyword)
+		}
+	}
+	return root, w
+}
+
+// writeToDepth writes the form in which objects and arrays that deep are left
+// open, and reports whether it is within the budget.
+func writeToDepth(s source, depth int) (root *tree.Value, w *writer, fits bool) {
+	w = newWriter(s, depth)
+	root = w.root()
+	if w.overflowed() && w.depth() > 1 {
+		return root, w, false
+	}
+	dropLongEnums(root)
+	return root, w, shorten(root, slices.Clone(w.written))
+}
+
+// depth returns that of the most deeply nested schema written.
+func (w *writer) depth() int {
+	return slices.MaxFunc(w.written, func(a, b *draft) int { return a.depth - b.depth }).depth
 }
 
 // dropLongEnums gives up the lists that alone would crowd out the rest.

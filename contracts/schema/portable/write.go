@@ -2,7 +2,7 @@ package portable
 
 import (
 	"cmp"
-	"regexp"
+	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
 
@@ -209,7 +209,7 @@ func worthListing(pattern string) bool {
 	if len(pattern) > maxPattern {
 		return false
 	}
-	_, err := regexp.Compile(pattern)
+	_, err := syntax.Parse(pattern, syntax.Perl) // compiling finds no further fault, and can take megabytes
 	p := clients.ReadPattern(pattern)
 	return err == nil && p.Unicode && p.Anchored
 }

@@ -18,22 +18,23 @@ type compiler struct {
 	pending  []*tree.Value // the schemas whose shapes are still empty, outermost first
 	choices  map[*tree.Value]map[string]bool
 	patterns map[*tree.Value]*regexp.Regexp
+	regexps  tree.Patterns
 }
 
-// compile returns the shape of the document's root. What the meter leaves no
-// room to read is taken to allow anything.
-func compile(doc *tree.Document, meter *tree.Meter) *shape {
+// compile returns the shape of the document's root, and whether all of it was
+// read. What there is no room to read is taken to allow anything.
+func compile(doc *tree.Document, meter *tree.Meter) (root *shape, complete bool) {
 	c := compiler{
 		doc: doc, meter: meter,
 		shapes:   make(map[*tree.Value]*shape),
 		choices:  make(map[*tree.Value]map[string]bool),
 		patterns: make(map[*tree.Value]*regexp.Regexp),
 	}
-	root := c.shape(doc.Root)
+	root = c.shape(doc.Root)
 	for ; len(c.pending) > 0; c.pending = c.pending[1:] {
 		c.fill(c.shapes[c.pending[0]], c.pending[0])
 	}
-	return root
+	return root, !meter.Spent() && !c.regexps.Spent()
 }
 
 // shape returns the shape of a schema, which may be filled in later. Every link

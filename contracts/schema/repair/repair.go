@@ -90,9 +90,8 @@ func New(doc json.RawMessage, opts *Options) (*Repairer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("repair: %w", err)
 	}
-	meter := tree.NewMeter(len(doc))
-	r := &Repairer{root: compile(d, meter)}
-	r.complete = !meter.Spent()
+	r := new(Repairer)
+	r.root, r.complete = compile(d, tree.NewMeter(len(doc)))
 	if r.untouched, err = parsePlaces(opts.Untouched); err != nil {
 		return nil, fmt.Errorf("repair: Untouched: %w", err)
 	}
@@ -103,8 +102,8 @@ func New(doc json.RawMessage, opts *Options) (*Repairer, error) {
 }
 
 // Complete reports whether all of the schema was read. [New] does work in
-// proportion to the schema's size, so it may stop early if references are
-// entangled far beyond real use. Values under the rest are never changed.
+// proportion to the schema's size, so it may stop early if its references or
+// patterns are far beyond real use. What it has not read never causes a change.
 func (r *Repairer) Complete() bool { return r.complete }
 
 // Repair returns the repaired arguments and the changes, in the order of the

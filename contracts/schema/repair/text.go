@@ -68,7 +68,7 @@ func (c *compiler) patternOf(s *tree.Value) *regexp.Regexp {
 	pattern := s.Get("pattern")
 	p, known := c.patterns[pattern]
 	if !known && pattern != nil {
-		p, _ = regexp.Compile(pattern.Text()) // what cannot be read refuses nothing
+		p = c.regexps.Compile(pattern.Text()) // what cannot be read refuses nothing
 		c.patterns[pattern] = p
 	}
 	return p

@@ -40,6 +40,9 @@ var costlyShapes = map[string]func(n int, v string) string{
 	"description": func(n int, v string) string {
 		return referringTo(n, `{"description":"`+strings.Repeat("Some words. ", n)+v+`"}`)
 	},
+	"patterns": func(n int, v string) string {
+		return `"properties":{` + repeated(n, `"p%d":{"type":"string","pattern":"^\\p{L}{200}%d`+v+`$"}`) + `}`
+	},
 	"chain": func(n int, v string) string {
 		return `"properties":{` + repeated(n/2, `"p%d":{"$ref":"#/$defs/%d"}`) + `},"$defs":{` +
 			repeated(n/2, `"%d":{"$ref":"#/$defs/%+d"}`) + fmt.Sprintf(`,"%d":{"maximum":%s}}`, n/2, v)

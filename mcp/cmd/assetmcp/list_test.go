@@ -35,6 +35,10 @@ func serve(habit string) {
 			os.Exit(3)
 		case habit == "hangs":
 			time.Sleep(time.Hour)
+		case habit == "misreads":
+			request["id"] = []byte("null")
+		case habit == "bare" && method == "tools/list":
+			answer = `"result":[{"name":"a","inputSchema":{"type":"object"}}]`
 		case habit == "refuses" || habit == "stateless" && params["_meta"] == nil:
 		case method == "initialize" || method == "server/discover":
 			answer = `"result":{"capabilities":{"resources":{}}}`
@@ -68,6 +72,8 @@ func TestList(t *testing.T) {
 		{"time limit", "list --timeout 200ms" + server + "hangs", "", 2, "", "time limit of 200ms"},
 		{"endless pages", "list" + server + "loops", "", 2, "", "same cursor twice"},
 		{"refusal", "list" + server + "refuses", "", 2, "", "initialize: the server answered with the JSON-RPC error -32601"},
+		{"refusal with no id", "list" + server + "misreads", "", 2, "", "the JSON-RPC error -32601"},
+		{"a result that no client takes", "list" + server + "bare", "", 2, "", `not an object whose "tools" is an array`},
 		{"crash", "list" + server + "crashes", "", 2, "", "no token\\u001b[2J\nassetmcp: initialize: the server ended without an answer (exit status 3)"},
 		{"no such program", "list -- ./absent", "", 2, "", "starting the server"},
 		{"no command", "list", "", 2, "", "after --"},

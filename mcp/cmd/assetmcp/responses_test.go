@@ -13,6 +13,8 @@ func TestResponsesAsPeopleSaveThem(t *testing.T) {
 		status            int
 	}{
 		"event stream":  {"lint", "event: message\ndata: {}\n", "an event stream", exitTrouble},
+		"CR line ends":  {"lint", "event: message\rdata: {\"tools\":[]}\r\r", "0 tools", exitOK},
+		"half an emoji": {"lint", `[{"description":"cut \ud83d"}]`, "half of a surrogate pair", exitTrouble},
 		"null result":   {"lint", `{"jsonrpc":"2.0","result":null,"error":{"code":1}}`, "JSON-RPC error", exitTrouble},
 		"null error":    {"validate --tool search_model_catalog --output", `{"jsonrpc":"2.0","error":null,"result":{}}`, "/result/structuredContent", exitFindings},
 		"help for help": {"help --help", "", "Commands:", exitOK},

@@ -70,7 +70,7 @@ func TestRepeatsAreGrouped(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const name = "`<img src=x>[a](b) @all %0A\n::error::forged ##[error]"
+	const name = "`<img src=x>[a](b) @all www.a.test %0A\n::error::forged ##[error]"
 	writeFile(t, "a,b.json", toolOf(name, `{}`))
 	annotations := inProcess(nil, "lint", "a,b.json", "--format", "github", "--summary", "summary.md").stdout
 	assert.True(t, strings.HasPrefix(annotations, "::error file=a%2Cb.json,line=1,title=assetmcp lint (name)::tool "), annotations)
@@ -80,7 +80,7 @@ func TestTextStaysText(t *testing.T) {
 
 	summary := inProcess(nil, "lint", "a,b.json", "--format", "markdown").stdout
 	assert.Equal(t, summary, readText(t, "summary.md"))
-	for _, markup := range []string{"<img", "[a]", "@all", "\n::"} {
+	for _, markup := range []string{"<img", "[a]", "@all", "www.", "\n::"} {
 		assert.NotContains(t, summary, markup)
 	}
 }

@@ -63,6 +63,9 @@ func (c *Capture) Add(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	if !bytes.Contains(text, []byte("\n")) { // an event stream may end its lines with CR alone
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	blankFraming(text)
 	values, err := jsonfile.Values(text, func(first []byte) bool { return first[0] == '{' || bytes.ContainsRune(first, '{') })
 	if err != nil {

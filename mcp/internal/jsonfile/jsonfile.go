@@ -164,6 +164,8 @@ func whyInvalid(before, rest []byte) string {
 		return "not UTF-8 text; save the file as UTF-8"
 	case len(before) == 0 && (bytes.HasPrefix(rest, []byte("event:")) || bytes.HasPrefix(rest, []byte("data:"))):
 		return `this is an event stream; keep only the JSON after "data:"`
+	case bytes.HasPrefix(rest, []byte(`\ud`)) || bytes.HasPrefix(rest, []byte(`\uD`)):
+		return "half of a surrogate pair, as when text is cut inside an emoji"
 	case r == '/' || r == '#':
 		return "JSON has no comments"
 	case r == '`':

@@ -96,7 +96,7 @@ func code(text string) string {
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if strings.ContainsRune("`<>[]|@&!*\\_~#$:()", r) {
+		if strings.ContainsRune("`<>[]|@&!*\\_~#$:().", r) {
 			fmt.Fprintf(&out, "&#%d;", r)
 		} else {
 			out.WriteRune(r)

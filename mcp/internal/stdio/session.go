@@ -91,7 +91,7 @@ func (s *session) list(version string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.pages("tools/list"); err != nil {
+	if err := s.pages("tools/list", "tools"); err != nil {
 		return err
 	}
 	var server struct {
@@ -100,7 +100,7 @@ func (s *session) list(version string) error {
 		} `json:"capabilities"`
 	}
 	if jsonx.Unmarshal(greeting, &server) == nil && server.Capabilities.Resources != nil {
-		err = s.pages("resources/templates/list")
+		err = s.pages("resources/templates/list", "resourceTemplates")
 	}
 	if r, ok := errors.AsType[*refusal](err); ok && r.Code == methodNotFound {
 		return nil // it has resources, but no templates
@@ -108,7 +108,8 @@ func (s *session) list(version string) error {
 	return err
 }
 
-func (s *session) pages(method string) error {
+// pages adds every page of the list that the method's results have under key.
+func (s *session) pages(method, key string) error {
 	seen := make(map[string]bool)
 	for cursor := ""; !seen[cursor]; {
 		seen[cursor] = true
@@ -116,15 +117,17 @@ func (s *session) pages(method string) error {
 		if err != nil {
 			return err
 		}
+		// A file may hold tools in many forms, but a client takes only this one.
+		var result map[string]json.RawMessage
+		if json.Unmarshal(page, &result) != nil || !bytes.HasPrefix(result[key], []byte("[")) {
+			return fmt.Errorf("%s: the result is not an object whose %q is an array", method, key)
+		}
 		if err := s.Add("", page); err != nil {
 			return fmt.Errorf("%s: the result: %w", method, err)
 		}
-		var next struct {
-			Cursor any `json:"nextCursor"` // lint reports one that is no string
-		}
-		_ = jsonx.Unmarshal(page, &next) // Add has read it
-		if cursor, _ = next.Cursor.(string); cursor == "" {
-			return nil
+		cursor = ""
+		if json.Unmarshal(result["nextCursor"], &cursor) != nil || cursor == "" {
+			return nil // lint reports a cursor that is no string
 		}
 	}
 	return fmt.Errorf("%s: the server gave the same cursor twice, so its pages never end", method)
@@ -158,6 +161,8 @@ func (s *session) call(method string, p params) (result json.RawMessage, err err
 			err = s.send(message{ID: m.ID, Result: json.RawMessage("{}")})
 		case m.Method != "" && m.ID != nil:
 			err = s.send(message{ID: m.ID, Error: &refusal{methodNotFound, "this client only lists"}})
+		case m.Error != nil && (m.ID == nil || string(m.ID) == "null"): // it could not read the request
+			err = m.Error
 		case m.Method != "" || !bytes.Equal(m.ID, request.ID):
 		case m.Error != nil:
 			err = m.Error

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assetmcp/assetmcp/internal/tree"
 )
@@ -51,22 +52,26 @@ var (
 		return v.Is(tree.String)
 	}}
 
-	descriptorFields = []member{
-		{"title", aText},
-		{"annotations", objectOf(
-			member{"title", aText},
-			member{"readOnlyHint", aFlag}, member{"destructiveHint", aFlag}, member{"idempotentHint", aFlag}, member{"openWorldHint", aFlag})},
-		{"icons", listOf(objectOf(
-			member{"src", requiredText}, member{"mimeType", aText}, member{"sizes", listOf(aText)}, member{"theme", oneOf("light", "dark")}))},
-		{"execution", objectOf(member{"taskSupport", oneOf(taskSupports...)})},
-		{"_meta", objectOf()},
-	}
-	resultFields = []member{
-		{"nextCursor", aText},
-		{"_meta", objectOf(
-			member{"progressToken", aToken},
-			member{"io.modelcontextprotocol/related-task", objectOf(member{"taskId", requiredText})})},
-	}
+	descriptorFields = sync.OnceValue(func() []member {
+		return []member{
+			{"title", aText},
+			{"annotations", objectOf(
+				member{"title", aText},
+				member{"readOnlyHint", aFlag}, member{"destructiveHint", aFlag}, member{"idempotentHint", aFlag}, member{"openWorldHint", aFlag})},
+			{"icons", listOf(objectOf(
+				member{"src", requiredText}, member{"mimeType", aText}, member{"sizes", listOf(aText)}, member{"theme", oneOf("light", "dark")}))},
+			{"execution", objectOf(member{"taskSupport", oneOf(taskSupports...)})},
+			{"_meta", objectOf()},
+		}
+	})
+	resultFields = sync.OnceValue(func() []member {
+		return []member{
+			{"nextCursor", aText},
+			{"_meta", objectOf(
+				member{"progressToken", aToken},
+				member{"io.modelcontextprotocol/related-task", objectOf(member{"taskId", requiredText})})},
+		}
+	})
 )
 
 func (c *linter) fields(o object, members []member) {

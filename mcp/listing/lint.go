@@ -55,7 +55,7 @@ func Lint(l *Listing) []Finding {
 		}
 		c.name(tool)
 		c.description(tool)
-		c.fields(tool, descriptorFields)
+		c.fields(tool, descriptorFields())
 		c.schemas(tool)
 		c.fileParams(tool)
 	}
@@ -100,7 +100,7 @@ func (c *linter) add(f lint.Finding) {
 // whole checks what belongs to no one tool.
 func (c *linter) whole(l *Listing) {
 	for _, extras := range l.Extras {
-		c.fields(members(extras), resultFields)
+		c.fields(members(extras), resultFields())
 	}
 	size := 0
 	for _, raw := range l.Tools {

@@ -28,7 +28,7 @@ type Change struct {
 	// A key of over 256 bytes, or a path of over 1,024, is cut short with "…".
 	Path    string `json:"path"`
 	Class   Class  `json:"class"`
-	Message string `json:"message"`
+	Message string `json:"message"` // what changed, for a person to read
 }
 
 // String returns the change as one line.

@@ -22,8 +22,8 @@ type LossKind string
 
 // The kinds of loss.
 const (
-	Dropped   LossKind = "dropped"
-	Shortened LossKind = "shortened" // a description, or the rules that it would have said
+	Dropped   LossKind = "dropped"   // the keyword or subschema is left out
+	Shortened LossKind = "shortened" // a description was cut, and with it perhaps rules that it said in words
 	Unlisted  LossKind = "unlisted"  // there are too many losses, and the rest are not listed
 )
 

@@ -140,10 +140,11 @@ func TestTheManualsWorkflow(t *testing.T) {
 	call{"", "lint tools.json --policy example.json", "", 1, "1 stale", ""}.check(t, dir)
 }
 
-func TestTheManualHasEveryRule(t *testing.T) {
-	page := manualPage(t, "clients.md")
+// The manual sends its readers to the command for the list of rules.
+func TestRulesPrintsEveryRule(t *testing.T) {
+	printed := inProcess(nil, "rules").stdout
 	for _, r := range listing.Rules() {
-		assert.Contains(t, page, fmt.Sprintf("| `%s` | %s | %s |", r.Name, r.Severity, strings.Join(r.Clients, ", ")))
+		assert.Contains(t, printed, fmt.Sprintf("%s (%s; %s): ", r.Name, r.Severity, strings.Join(r.Clients, ", ")))
 		assert.True(t, r.Source != "" && r.Seen != "", r.Name)
 	}
 }

@@ -126,8 +126,9 @@ func (s *session) pages(method, key string) error {
 			return fmt.Errorf("%s: the result: %w", method, err)
 		}
 		cursor = ""
-		if json.Unmarshal(result["nextCursor"], &cursor) != nil || cursor == "" {
-			return nil // lint reports a cursor that is no string
+		_ = json.Unmarshal(result["nextCursor"], &cursor) // lint reports one that is no string
+		if cursor == "" {
+			return nil
 		}
 	}
 	return fmt.Errorf("%s: the server gave the same cursor twice, so its pages never end", method)

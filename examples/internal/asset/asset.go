@@ -20,7 +20,7 @@ import (
 
 // Edition must change whenever the same files would give other facts or views,
 // so that a catalogue is indexed afresh.
-const Edition = "1"
+const Edition = "2"
 
 // The contract has four gates, with grand names. These are the checks that
 // really stand behind them here.

@@ -35,8 +35,9 @@ type Wish struct {
 func Parse(q workflow.Query) *Wish {
 	w := new(Wish)
 	w.read(string(q.Request.Query))
-	if len(w.Nouns) == 0 {
-		w.Nouns, w.things = slices.Clone(w.Terms), slices.Clone(w.Terms)
+	if len(w.Nouns) == 0 && len(w.Terms) > 0 {
+		last := w.Terms[len(w.Terms)-1] // "stone" in "large stone"
+		w.Nouns, w.things = []string{last}, []string{last}
 	}
 	for _, a := range q.Answers {
 		w.read(string(a.Answer))
@@ -46,7 +47,7 @@ func Parse(q workflow.Query) *Wish {
 		[]string{string(p.Category), string(p.Style), string(p.Era), string(p.Condition)}, p.Materials, p.Colors, p.Tags)...))
 	w.Nouns = distinct(w.Nouns)
 	for _, phrase := range q.Request.Exclusions {
-		w.unwanted = append(w.unwanted, Terms(phrase))
+		w.exclude(Split(phrase))
 	}
 	return w
 }
@@ -61,11 +62,25 @@ func Wanted(query string) string {
 	return strings.Join(wanted, " ")
 }
 
+// plainer spells out the negations and the ends of clauses that English hides.
+var plainer = strings.NewReplacer("n't", " not", "n’t", " not", "anything but ", "not ", "Anything but ", "not ", " but ", ",")
+
+// exclude rules out what the words describe. "Red or blue" describes two things.
+func (w *Wish) exclude(words []string) {
+	start := 0
+	for i, word := range words {
+		if word = Fold(word); word == "or" || word == "nor" {
+			w.unwanted, start = append(w.unwanted, Terms(words[start:i]...)), i
+		}
+	}
+	w.unwanted = append(w.unwanted, Terms(words[start:]...))
+}
+
 // clauses yields the words of each clause: those before a negation, and the rest.
 func clauses(text string) iter.Seq2[[]string, []string] {
 	return func(yield func(wanted, unwanted []string) bool) {
 		ends := func(r rune) bool { return strings.ContainsRune(",;.!?()", r) }
-		for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(text, " but ", ","), ends) {
+		for clause := range strings.FieldsFuncSeq(plainer.Replace(text), ends) {
 			words := Split(clause)
 			i := slices.IndexFunc(words, func(word string) bool { return negations[stem(word)] })
 			if i < 0 {
@@ -87,7 +102,7 @@ func distinct(lists ...[]string) []string {
 func (w *Wish) read(text string) {
 	thing, settled := "", false
 	for words, unwanted := range clauses(text) {
-		w.unwanted = append(w.unwanted, Terms(unwanted...))
+		w.exclude(unwanted)
 		for _, word := range words {
 			settled = settled || thing != "" && links[stem(word)]
 			for _, term := range Terms(word) {

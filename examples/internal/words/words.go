@@ -3,6 +3,7 @@
 package words
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,10 +20,11 @@ func set(words string) map[string]bool {
 }
 
 var (
-	fillers = set(`a an the this that it its one some any i me my we is are be should would like want need find get give
-		show please just very more less rather instead another other different something model asset d and or of`)
-	links     = set(`with for in on at from to by under beside made`) // what follows is not the thing itself
-	negations = set(`no not without`)
+	fillers = set(`a an the this it its one some any i me my we is are be should would like want need find get give
+		show please just very more less rather instead another other different something model asset d and or nor of
+		am do you have look looking searching really`)
+	links     = set(`with for in on at from to by under beside near made suitable that which`) // what follows is not the thing itself
+	negations = set(`no not neither without except excluding`)
 
 	// Qualities describe a thing without naming it.
 	qualities = set(`large small big little tiny huge medium long short tall low high wide narrow round square oval
@@ -57,18 +59,32 @@ func Fold(word string) string {
 	}, norm.NFKD.String(word))
 }
 
+// irregular has the forms for which the rules of stem would not find the singular.
+var irregular = map[string]string{
+	"wooden": "wood", "golden": "gold", "leaves": "leaf", "loaves": "loaf", "staves": "staff", "scarves": "scarf", "dwarves": "dwarf",
+	"elves": "elf", "halves": "half", "cacti": "cactus", "mice": "mouse", "teeth": "tooth", "feet": "foot", "people": "person",
+	"children": "child", "lenses": "lens", "canvases": "canvas", "menus": "menu",
+}
+
 // stem gives the singular and the plural of a word one form, which need not be a word.
 func stem(word string) string {
 	word = Fold(word)
-	if word == "wooden" || word == "golden" {
-		return word[:4]
+	word = cmp.Or(irregular[word], word)
+	if len(word) > 3 {
+		word = replaceEnding(word, "ss", "ss", "us", "us", "knives", "knife", "shelves", "shelf", "wolves", "wolf", "men", "man", "s", "")
 	}
-	if len(word) <= 3 {
-		return word
+	if len(word) > 3 {
+		word = replaceEnding(word, "oe", "o", "se", "s", "ze", "z", "che", "ch", "she", "sh")
 	}
-	for _, ending := range [][2]string{{"ss", "ss"}, {"lves", "lf"}, {"ies", "y"}, {"es", ""}, {"s", ""}, {"e", ""}} {
-		if rest, ok := strings.CutSuffix(word, ending[0]); ok {
-			return rest + ending[1]
+	// Any other final e stays, or a plane would be a plan and a note a negation.
+	return replaceEnding(word, "ie", "y", "xe", "x")
+}
+
+// replaceEnding applies the first pair, of an old ending and a new one, that fits.
+func replaceEnding(word string, pairs ...string) string {
+	for pair := range slices.Chunk(pairs, 2) {
+		if rest, ok := strings.CutSuffix(word, pair[0]); ok {
+			return rest + pair[1]
 		}
 	}
 	return word

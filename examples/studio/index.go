@@ -85,7 +85,7 @@ func (x *indexer) await(ctx context.Context) error {
 }
 
 func stillIndexing(message string) error {
-	return &mcp.Error{Code: mcp.CodeInProgress, Message: message, Hint: "Repeat the call in a little while.", RetryAfter: 10 * time.Second}
+	return &mcp.Error{Code: mcp.CodeUnavailable, Message: message, Hint: "Repeat the call in a little while.", RetryAfter: 10 * time.Second}
 }
 
 // A tally counts what a pass did.

@@ -21,8 +21,8 @@ const read = async (uri) => (await client.readResource({ uri })).contents[0];
 
 async function call(name, input) {
   const result = await client.callTool({ name, arguments: input });
-  if (result.isError && JSON.parse(result.content[0].text).code === "IN_PROGRESS") {
-    return call(name, input); // the studio is still indexing, and has waited a while already
+  if (result.isError && JSON.parse(result.content[0].text).error.includes("still indexing")) {
+    return call(name, input); // the studio has waited a while already
   }
   assert.ok(!result.isError, `${name}: ${result.content[0]?.text}`);
   for (const { preview } of result.structuredContent.review?.reviewViews ?? []) {

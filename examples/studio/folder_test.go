@@ -140,12 +140,14 @@ func TestEachUnfitFileGetsOneLine(t *testing.T) {
 		"a/climbing.gltf": climbing, "a/linking.gltf": linking, "shared.bin": bin,
 		"typo.glb": spike(t, 1), "typo.json": []byte(`{"licnce": "CC-BY-4.0"}`),
 		"wordy.glb": spike(t, 1), "wordy.json": []byte(`{"tags": ["` + strings.Repeat("oak ", 501) + `"]}`),
+		"zero.glb": {}, "LOUD.GLB": spike(t, 1), "LOUD.JSON": []byte(`{"licence": "CC-BY-4.0"}`),
 		"nobody.glb": spike(t, 1), "nobody.glb.json": []byte(`{"licence": "CC-BY-4.0"}`),
 	})
 	require.NoError(t, os.Symlink("../shared.bin", filepath.Join(cfg.models, "a", "link.bin")))
 	lines := strings.Split(startLocal(t, cfg).printed.String(), "\n")
 	causes := map[string]string{
-		"short.glb": "cut short", "flat.glb": "is flat", "draco.gltf": "Draco", "a/climbing.gltf": "outside its folder", "a/linking.gltf": "escapes",
+		"short.glb": "cut short", "flat.glb": "is flat", "draco.gltf": "Draco", "a/linking.gltf": "escapes",
+		"a/climbing.gltf": `shared.bin\", which is outside its folder`, "zero.glb": "is empty", "LOUD.GLB": "creator",
 		"typo.glb": "licnce", "wordy.glb": "/tags", "nobody.glb": "creator", `"odd\nname.glb"`: "/files/0/name",
 	}
 	for name, cause := range causes {
@@ -155,6 +157,19 @@ func TestEachUnfitFileGetsOneLine(t *testing.T) {
 		}
 	}
 	assert.Contains(t, lines[len(lines)-2], fmt.Sprint("models=1 drawn=1 skipped=", len(causes)))
+}
+
+func TestNamesThatSayLittle(t *testing.T) {
+	cfg := newConfig(t)
+	write(t, cfg.models, map[string][]byte{"椅子.glb": spike(t, 1), "old_lantern/scene.glb": spike(t, 2)})
+	l := startLocal(t, cfg)
+	manifest, _ := l.download(l.search(request("lantern"))[0].Asset.RuntimeManifestURI)
+	assert.EqualValues(t, "old lantern", manifest.Credit.Title)
+	chair := l.search(request("椅子"))[0].Asset
+	l.stop()
+
+	write(t, cfg.models, map[string][]byte{"стол.glb": spike(t, 3)})
+	assert.Equal(t, chair, startLocal(t, cfg).search(request("椅子"))[0].Asset, "another file does not take its id")
 }
 
 func TestAnEarlySearchIsNotANoMatch(t *testing.T) {
@@ -167,7 +182,7 @@ func TestAnEarlySearchIsNotANoMatch(t *testing.T) {
 
 	in := model.ResolveInput{Request: request("chair"), IdempotencyKey: newKey()}
 	_, err := try[model.ResolutionOutput](l.client, model.ToolResolve, in)
-	require.ErrorContains(t, err, "IN_PROGRESS")
+	require.ErrorContains(t, err, "REQUEST_UNAVAILABLE")
 	require.ErrorContains(t, err, "0 of 9 are done")
 
 	early.patience = patience

@@ -48,7 +48,7 @@ func (f Folder) List(skipped func(path string, cause error)) (entries []Entry, e
 			skipped(name, errors.New("has a name that is not UTF-8"))
 		default:
 			id := ID(Stem(name), "")
-			if taken[id] {
+			if taken[id] || id == nameless { // every name in another script would compete for that one
 				id = ID(Stem(name), name)
 			}
 			taken[id], entries = true, append(entries, Entry{name, id})
@@ -68,13 +68,23 @@ func trimExtension(name string) string {
 // Stem returns a file's name without .glb, .gltf or, as some packs have, both.
 func Stem(name string) string { return trimExtension(trimExtension(name)) }
 
-// Title makes a title of a file's name.
-func Title(name string) string { return strings.Join(words.Split(Stem(path.Base(name))), " ") }
+// Title makes a title of a file's name. Many downloads are all called scene or
+// model, and those take the name of their folder, if the path has one.
+func Title(name string) string {
+	title := Stem(path.Base(name))
+	if dir := path.Dir(name); dir != "." && (strings.EqualFold(title, "scene") || strings.EqualFold(title, "model")) {
+		title = path.Base(dir)
+	}
+	return strings.Join(words.Split(title), " ")
+}
+
+// nameless is the id of a text that has no Latin letter and no digit.
+const nameless = "model"
 
 // ID makes an asset id of a text. If unique is not empty, the id ends in a hash of it.
 func ID(text, unique string) contracts.AssetID {
 	parts := strings.FieldsFunc(words.Fold(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	id := cmp.Or(strings.Join(parts, "-"), "model")
+	id := cmp.Or(strings.Join(parts, "-"), nameless)
 	id = strings.TrimSuffix(id[:min(len(id), 100)], "-")
 	if unique != "" {
 		id += "-" + string(contracts.HashOf([]byte(unique))[:12])
@@ -126,7 +136,7 @@ func (f Folder) Load(e Entry) (*Asset, *gltf.Model, error) {
 		return nil, nil, err
 	}
 
-	credit, licence := about.credit(Title(name), f.Creator), cmp.Or(about.Licence, about.License, contracts.LaxID(f.Licence))
+	credit, licence := about.credit(Title(e.Path), f.Creator), cmp.Or(about.Licence, about.License, contracts.LaxID(f.Licence))
 	if err := License(&a.Model, contracts.ID(licence), credit, "stated-by-operator"); err != nil {
 		return nil, nil, err
 	}

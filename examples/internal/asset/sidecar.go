@@ -46,8 +46,11 @@ func (s *sidecar) credit(title, creator string) workflow.Credit {
 }
 
 // sidecarNames returns the names that a model's sidecar may have, the most specific first.
-func sidecarNames(model string) []string {
-	return slices.Compact([]string{model + ".json", trimExtension(model) + ".json", Stem(model) + ".json"})
+func sidecarNames(model string) (names []string) {
+	for _, stem := range slices.Compact([]string{model, trimExtension(model), Stem(model)}) {
+		names = append(names, stem+".json", stem+".JSON")
+	}
+	return names
 }
 
 func readSidecar(folder fs.FS, model string) (sidecar, error) {

@@ -76,6 +76,9 @@ func (r *reader) load(uri string) ([]byte, error) {
 		name = uri // many exporters do not escape a file's name
 	}
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if strings.HasPrefix(name, "../") {
+		return nil, fmt.Errorf("refers to %.200q, which is outside its folder", name)
+	}
 	if !fs.ValidPath(name) || strings.Contains(name, ":") {
 		return nil, errors.New("refers to a file outside its folder")
 	}

@@ -70,6 +70,8 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 	}
 	text = bytes.Trim(bytes.TrimPrefix(text, []byte("\uFEFF")), " \t\r\n\x00")
 	switch {
+	case len(data) == 0:
+		return nil, nil, errors.New("is empty")
 	case bytes.HasPrefix(text, []byte("version https://git-lfs")):
 		return nil, nil, errors.New("is a Git LFS pointer, not the model itself")
 	case !bytes.HasPrefix(text, []byte("{")):

@@ -221,7 +221,8 @@ func refusals() map[string][]byte {
 		return fmt.Sprintf(`,"accessors":[{"type":"VEC3","componentType":5126,"count":%d}]`, count)
 	}
 	return map[string][]byte{
-		"neither a GLB file nor glTF JSON":  nil,
+		"is empty":                          nil,
+		"neither a GLB file nor glTF JSON":  []byte("solid cube"),
 		"Git LFS pointer":                   []byte("version https://git-lfs.github.com/spec/v1\n"),
 		"is cut short":                      glb[:len(glb)-1],
 		"damaged JSON at byte 9":            []byte(`{"asset":`),

@@ -12,7 +12,7 @@ require (
 	github.com/riverqueue/river/riverdriver v0.51.2
 	github.com/riverqueue/river/riverdriver/riverdatabasesql v0.51.2
 	github.com/riverqueue/river/riverdriver/riversqlite v0.51.2
-	github.com/assetmcp/assetmcp v0.0.0-20261227131409-3c52f6a0cff5
+	github.com/assetmcp/assetmcp v0.0.0-20261227134525-b0c6aad84d57
 	github.com/stretchr/testify v1.12.1
 	go.opentelemetry.io/otel v1.48.0
 	go.opentelemetry.io/otel/exporters/stdout/stdouttrace v1.48.0

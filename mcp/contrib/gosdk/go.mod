@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/modelcontextprotocol/go-sdk v1.9.1
-	github.com/assetmcp/assetmcp v0.0.0-20261227131409-3c52f6a0cff5
+	github.com/assetmcp/assetmcp v0.0.0-20261227134525-b0c6aad84d57
 	github.com/stretchr/testify v1.12.1
 )
 

@@ -2,7 +2,7 @@ module github.com/assetmcp/assetmcp/mcp/contrib/sqlstore
 
 go 1.26.0
 
-require github.com/assetmcp/assetmcp v0.0.0-20261227131409-3c52f6a0cff5
+require github.com/assetmcp/assetmcp v0.0.0-20261227134525-b0c6aad84d57
 
 require (
 	github.com/go-json-experiment/json v0.0.0-20250223041408-d3c622f1b874 // indirect

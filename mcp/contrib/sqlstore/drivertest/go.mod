@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/jackc/pgx/v5 v5.13.0
-	github.com/assetmcp/assetmcp v0.0.0-20261227131409-3c52f6a0cff5
+	github.com/assetmcp/assetmcp v0.0.0-20261227134525-b0c6aad84d57
 	github.com/assetmcp/assetmcp/mcp/contrib/sqlstore v0.0.0
 	github.com/stretchr/testify v1.12.1
 	modernc.org/sqlite v1.63.0

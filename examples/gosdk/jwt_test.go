@@ -39,7 +39,7 @@ func newIssuer(t *testing.T) *issuer {
 	require.NoError(t, err)
 	i := &issuer{key: private}
 	provider := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: public, KeyID: "current", Algorithm: oidc.EdDSA}}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Connection", "close") // the soak test waits for every connection to end
 		if i.down.Load() {
 			http.Error(w, "down for repairs", http.StatusBadGateway)
@@ -47,9 +47,10 @@ func newIssuer(t *testing.T) *issuer {
 			provider.ServeHTTP(w, r)
 		}
 	}))
+	i.url = "http://" + server.Listener.Addr().String()
+	provider.SetIssuer(i.url) // before Start, because the handler reads it without a lock
+	server.Start()
 	t.Cleanup(server.Close)
-	i.url = server.URL
-	provider.SetIssuer(i.url)
 	return i
 }
 

@@ -17,7 +17,7 @@ import (
 type Importer interface {
 	// Fetch downloads an attached file, within a limit on its size. It runs
 	// inside the tool call, because the file's URL soon expires and is never
-	// stored. The package mcphttp has a safe download.
+	// stored. The package mcp/contrib/mcphttp/download does this safely.
 	Fetch(ctx context.Context, file contracts.SourceFile) ([]byte, error)
 
 	// Scan checks that the source is safe to open, and sets Gates.MalwareScan.

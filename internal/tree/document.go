@@ -23,6 +23,7 @@ type Document struct {
 	targets   map[*Value]*Value
 	ends      map[*Value]*Value    // see end
 	resources map[string]*resource // by address
+	addresses map[*Value]string    // of each resource's root
 	abroad    map[*Value]*resource // the references to another resource, with their own
 }
 
@@ -42,7 +43,10 @@ func ParseDocument(data []byte) (*Document, error) {
 	if !root.Is(Object | Boolean) {
 		return nil, errors.New("a schema is an object or a boolean")
 	}
-	d := &Document{Root: root, targets: map[*Value]*Value{}, ends: map[*Value]*Value{}, resources: map[string]*resource{}, abroad: map[*Value]*resource{}}
+	d := &Document{
+		Root: root, targets: map[*Value]*Value{}, ends: map[*Value]*Value{},
+		resources: map[string]*resource{}, addresses: map[*Value]string{}, abroad: map[*Value]*resource{},
+	}
 	d.link(root, &url.URL{Scheme: "schema", Path: "/"})
 	return d, nil
 }
@@ -51,7 +55,8 @@ func ParseDocument(data []byte) (*Document, error) {
 func (d *Document) link(root *Value, base *url.URL) {
 	r := &resource{root, locate(base, root.Get("$id").Text()), make(map[string]*Value)}
 	if r.address != nil {
-		d.resources[r.address.String()] = r
+		address := r.address.String()
+		d.resources[address], d.addresses[root] = r, address
 	}
 	var referrers []*Value
 	var visit func(v *Value)
@@ -125,6 +130,19 @@ func (v *Value) Step(token string) *Value {
 		return v.items[i]
 	}
 	return v.Get(token)
+}
+
+// Addresses returns the $id of s without its fragment, first as it is written
+// and then, if that differs, as it resolves. It returns nil if s has no such $id.
+func (d *Document) Addresses(s *Value) []string {
+	written, _, _ := strings.Cut(s.Get("$id").Text(), "#")
+	if written == "" {
+		return nil
+	}
+	if resolved := d.addresses[s]; resolved != "" && resolved != written {
+		return []string{written, resolved}
+	}
+	return []string{written}
 }
 
 // Target returns the schema that the $ref of s names, or nil if s has no $ref

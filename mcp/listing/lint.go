@@ -163,19 +163,21 @@ func (c *linter) schemas(tool object) {
 }
 
 func (c *linter) sharedIDs(output json.RawMessage) {
-	root, err := tree.Parse(output, tree.MaxDepth)
+	doc, err := tree.ParseDocument(output)
 	if err != nil {
 		return
 	}
 	var top *tree.Path
-	tree.Walk(top.To("outputSchema"), root, func(path *tree.Path, s *tree.Value) {
-		id, _, _ := strings.Cut(s.Get("$id").Text(), "#")
-		if id == "" {
-			return
+	tree.Walk(top.To("outputSchema"), doc.Root, func(path *tree.Path, s *tree.Value) {
+		shared := false
+		for _, id := range doc.Addresses(s) {
+			if first, taken := c.outputs[id]; !taken {
+				c.outputs[id] = s.Key()
+			} else if first != s.Key() {
+				shared = true
+			}
 		}
-		if first, taken := c.outputs[id]; !taken {
-			c.outputs[id] = s.Key()
-		} else if first != s.Key() {
+		if shared {
 			c.report(sharedID, path.To("$id").String(), "results are checked against another tool's schema, which has the same $id")
 		}
 	})

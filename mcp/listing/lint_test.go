@@ -21,6 +21,9 @@ func TestLint(t *testing.T) {
 	output := func(name, id, title string) string {
 		return tool(name, `,"outputSchema":{"type":"object","$id":"`+id+`","title":"`+title+`"}`)
 	}
+	bundle := func(name, innerID string) string {
+		return tool(name, `,"outputSchema":{"type":"object","$id":"https://example.com/bundle","$defs":{"d":{"$id":"`+innerID+`"}}}`)
+	}
 	files := func(name string) string { return tool("t", `,"_meta":{"openai/fileParams":["`+name+`"]}`) }
 	for _, c := range []struct{ failing, finding, passing string }{
 		{`1`, "error malformed #0 ", tool("t", "")},
@@ -45,6 +48,7 @@ func TestLint(t *testing.T) {
 		{described(2050), "warning description-size t /description", described(2048)},
 		{tool("t", `,"outputSchema":{}`), "error root-type t /outputSchema/type", output("t", "", "")},
 		{output("a", "x", "A") + "," + output("b", "x", "B"), "error shared-id b /outputSchema/$id", output("a", "x", "A") + "," + output("b", "x", "A")},
+		{output("a", "https://example.com/x", "A") + "," + bundle("b", "x"), "error shared-id b /outputSchema/$defs/d/$id", output("a", "https://example.com/x", "A") + "," + bundle("b", "y")},
 		{files("request.file"), "error file-param t /_meta/openai~1fileParams/0", files("file")},
 	} {
 		t.Run(c.finding, func(t *testing.T) {

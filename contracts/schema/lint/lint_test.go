@@ -119,6 +119,9 @@ func TestOutput(t *testing.T) {
 		{property(`{"enum":[]}`), "error uncompilable #/properties/p/enum", property(`{"enum":[1]}`)},
 		{property(`{"nullable":true}`), "error uncompilable #/properties/p/nullable", property(`{"type":"string","nullable":true}`)},
 		{property(`{"$id":"a","items":{"$id":"a"}}`), "error uncompilable #/properties/p/items/$id", property(`{"$id":"a","items":{"$id":"b"}}`)},
+		{property(`{"$id":"https://example.com/a","items":{"$id":"a"}}`), "error uncompilable #/properties/p/items/$id", property(`{"$id":"https://example.com/a","items":{"$id":"b"}}`)},
+		{property(`{"$id":"http://json-schema.org/draft-07/schema#"}`), "error uncompilable #/properties/p/$id", property(`{"$id":"http://json-schema.org/draft-04/schema#"}`)},
+		{property(`{"$id":"http://json-schema.org/schema"}`), "error uncompilable #/properties/p/$id", root(`"$id":"http://json-schema.org/schema"`)},
 	})
 }
 

@@ -106,30 +106,41 @@ type identifier struct {
 	name     string
 }
 
+// ajvHolds reports whether id is that of Ajv's own meta-schema. No subschema may
+// have it. A root may, because the SDK then does not compile that root.
+func ajvHolds(id identifier) bool {
+	return id == identifier{nil, "http://json-schema.org/draft-07/schema"} || id == identifier{nil, "http://json-schema.org/schema"}
+}
+
 // identifiers checks each $id and anchor. Ajv collects them from every object,
 // under unknown keywords too.
 func (c *checker) identifiers(path *tree.Path, v, resource *tree.Value, seen map[identifier]bool) {
-	claim := func(keyword string, id identifier, wellFormed bool) {
+	claim := func(keyword string, wellFormed bool, within *tree.Value, names ...string) {
+		taken := false
+		for _, name := range names {
+			id := identifier{within, name}
+			taken = taken || seen[id] || v != c.doc.Root && ajvHolds(id)
+			seen[id] = true
+		}
 		switch {
 		case !wellFormed:
 			c.report(uncompilable, path.To(keyword), keyword+" is not well formed")
-		case seen[id]:
+		case taken:
 			c.report(uncompilable, path.To(keyword), "two schemas have this "+keyword)
 		}
-		seen[id] = true
 	}
 	if id := v.Get("$id"); id.Is(tree.String) {
 		address, fragment, _ := strings.Cut(id.Text(), "#")
 		if address == "" {
-			claim("$id", identifier{resource, fragment}, v == c.doc.Root || fragment != "" && fragment != "/")
+			claim("$id", v == c.doc.Root || fragment != "" && fragment != "/", resource, fragment)
 		} else {
 			resource = v
-			claim("$id", identifier{nil, address}, isAddress(address))
+			claim("$id", isAddress(address), nil, c.doc.Addresses(v)...)
 		}
 	}
 	for _, keyword := range []string{"$anchor", "$dynamicAnchor"} {
 		if name := v.Get(keyword); name.Is(tree.String) {
-			claim(keyword, identifier{resource, name.Text()}, anchor.fits(name))
+			claim(keyword, anchor.fits(name), resource, name.Text())
 		}
 	}
 	for _, m := range v.Members() {
